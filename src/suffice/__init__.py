@@ -1,0 +1,26 @@
+"""Find what an image classifier needs to see.
+
+The public names are imported on first use, so that commands which need no model never load torch.
+"""
+
+import os
+from importlib import import_module
+from typing import Any
+
+# These libraries read their switches on import, and would otherwise contact their makers' servers.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", DISABLE_SAFETENSORS_CONVERSION="1")
+
+_HOMES = {
+    "InputError": "errors",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'suffice' has no attribute {name!r}")
+    return getattr(import_module(f"suffice.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,52 @@
+"""A data set: a cheap list of entries, each decoded only when it is needed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import overload
+
+from suffice.data.sample import Sample
+from suffice.records.record import Split
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is known of an image before it is decoded. Small and picklable, so that it can be sent to a worker."""
+
+    name: str
+    """Unique in the data set, and never an absolute path."""
+    read: Callable[[], Sample] = field(repr=False)
+    label: str | None = None
+    split: Split | None = None
+    group: str | None = None
+    path: Path | None = None
+    """The photo's file, where it has one."""
+
+    def load(self) -> Sample:
+        """Decode the photo and its mask. Raises `InputError` for anything wrong with them."""
+        return replace(self.read(), name=self.name, label=self.label, split=self.split)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset(Sequence[Sample]):
+    """A sequence of samples, in name order."""
+
+    entries: tuple[Entry, ...] = field(repr=False)
+    format: str
+    path: Path | None = None
+    masked: bool = True
+    """False for plain photos, whose samples have no mask."""
+    problems: tuple[str, ...] = ()
+    """What was noticed while listing the files, such as photos and masks with no partner."""
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    @overload
+    def __getitem__(self, index: int) -> Sample: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Dataset": ...
+    def __getitem__(self, index: int | slice) -> "Sample | Dataset":
+        if isinstance(index, slice):
+            return replace(self, entries=self.entries[index])
+        return self.entries[index].load()

@@ -1,0 +1,1 @@
+"""One image: its prediction, sufficient and necessary sets, and record."""

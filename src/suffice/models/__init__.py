@@ -1,0 +1,1 @@
+"""Classifiers behind one interface: input geometry, class names and batched scores."""
