@@ -1,0 +1,30 @@
+"""Rules from a run, a file of records or the records themselves."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from suffice.errors import InputError
+from suffice.records.jsonl import read_records
+from suffice.records.record import Record
+from suffice.records.run import Run
+from suffice.rules import learn
+from suffice.rules.cautions import about_run
+from suffice.rules.compact_list import MAX_RULES
+from suffice.rules.core import MAX_CORE
+from suffice.rules.result import Rules
+
+
+def learn_rules(
+    source: Run | str | Path | Iterable[Record], *, max_rules: int = MAX_RULES, max_core: int = MAX_CORE
+) -> Rules:
+    """Learn a formula and a core for each class, and two rule lists, and judge them on the validation images.
+
+    `source` is a run, its folder, a JSON Lines file of records, or records. No model is needed.
+    """
+    if isinstance(source, str | Path):
+        path = Path(source)
+        if not path.exists():
+            raise InputError(f"{path} does not exist. Give a run folder or a JSON Lines file of records.")
+        source = Run(path) if path.is_dir() else read_records(path)
+    records, cautions = (source.records(), about_run(source)) if isinstance(source, Run) else (source, ())
+    return learn.learn_rules(records, max_rules=max_rules, max_core=max_core, cautions=cautions)
