@@ -1,0 +1,70 @@
+"""The card for one image: a few sentences and the pictures that bear them out."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from suffice.errors import InputError
+from suffice.report import files, pages, sentences
+from suffice.report.panels import Panel, panels
+
+if TYPE_CHECKING:
+    from suffice.local.explanation import Explanation
+
+SETS_SHOWN = 3
+LONGEST_SIDE = 448
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a card says and shows, before it is laid out as a figure or a page."""
+
+    story: list[str]
+    tiles: list[tuple[Panel, Image.Image]]
+    notes: list[str]
+
+
+def compose(explanation: Explanation) -> Card:
+    """The card of an explanation."""
+    record, settings = explanation.record, explanation.settings
+    tiles = [
+        (panel, Image.fromarray(explanation.picture(panel.kept))) for panel in panels(record, settings, SETS_SHOWN)
+    ]
+    for _, picture in tiles:
+        picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    notes = sentences.notes(record)
+    if len(record.sufficient) > SETS_SHOWN:
+        notes.insert(0, f"The {SETS_SHOWN} smallest of {len(record.sufficient)} sufficient sets are shown.")
+    notes.append(f"{sentences.method(settings)} Model: {explanation.model}.")
+    return Card(sentences.story(record, settings), tiles, notes)
+
+
+def html(explanation: Explanation, template: str = "card.html") -> str:
+    """The card as a fragment of a page, with its pictures and styles inside it."""
+    return pages.fill(template, card=compose(explanation), source=_data_uri)
+
+
+def save(explanation: Explanation, path: str | Path) -> Path:
+    """Write the card as PNG or HTML, as the name's ending says."""
+    path = Path(path)
+    if path.suffix.lower() in (".html", ".htm"):
+        return files.write(path, html(explanation, "card_page.html").encode())
+    if path.suffix.lower() != ".png":
+        raise InputError(f"A card cannot be written as {path.name}. End the name with .png or .html.")
+    from suffice.report.card_figure import draw
+
+    content = BytesIO()
+    draw(compose(explanation)).savefig(content, format="png", metadata={"Software": files.MARK})
+    return files.write(path, content.getvalue())
+
+
+def _data_uri(picture: Image.Image) -> str:
+    content = BytesIO()
+    picture.save(content, "JPEG", quality=92, subsampling=0)
+    return "data:image/jpeg;base64," + b64encode(content.getvalue()).decode()

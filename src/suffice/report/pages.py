@@ -1,0 +1,36 @@
+"""The templates, with everything escaped, and the styles and scripts that they inline."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from suffice.report import words
+from suffice.report.files import MARK
+from suffice.report.panels import ROLES
+
+
+def fill(template: str, **values: Any) -> str:
+    """The text of one template."""
+    return _environment().get_template(template).render(values)
+
+
+def _inline(name: str) -> Markup:
+    return Markup(files("suffice.report").joinpath("static", name).read_text(encoding="utf-8"))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("suffice.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(inline=_inline, mark=MARK, roles=ROLES)
+    environment.filters.update(percent=words.percent, counted=words.count, series=words.series, number="{:,}".format)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment

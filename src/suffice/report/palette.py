@@ -1,0 +1,6 @@
+"""Colours of the figures. Blue and orange are from the Okabe-Ito set, which colour-blind readers tell apart."""
+
+INK = "#1b2430"
+MUTED = "#586474"
+BLUE = "#0072b2"
+ORANGE = "#c25400"
