@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from suffice.records.settings import Settings
+from suffice.rules.share import Share
 
 LONGEST_LIST = 8
 
@@ -36,3 +37,19 @@ def series(items: Sequence[str], most: int = LONGEST_LIST) -> str:
 def conjunction(concepts: Sequence[str]) -> str:
     """`bed ∧ wall`."""
     return " ∧ ".join(concepts) or "nothing"
+
+
+def interval(share: Share) -> str:
+    """The 95% interval: `69–78%`."""
+    low, high = share.interval
+    return f"{low * 100:.0f}–{high:.0%}"
+
+
+def estimate(share: Share) -> str:
+    """`74% (69–78%)`, or a dash where there were no images to measure on."""
+    return f"{percent(share.value)} ({interval(share)})" if share.total else "–"
+
+
+def points(difference: float) -> str:
+    """A difference of two shares, in percentage points: `+12`."""
+    return f"{round(difference * 100):+d}"
