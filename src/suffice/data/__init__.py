@@ -1,0 +1,1 @@
+"""Photos and their concepts, read from the formats that people have."""

@@ -9,7 +9,7 @@ from suffice.data.sample import Sample
 from suffice.records.record import Split
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """What is known of an image before it is decoded. Small and picklable, so that it can be sent to a worker."""
 
@@ -38,6 +38,8 @@ class Dataset(Sequence[Sample]):
     """False for plain photos, whose samples have no mask."""
     problems: tuple[str, ...] = ()
     """What was noticed while listing the files, such as photos and masks with no partner."""
+    unpaired: tuple[str, ...] = field(default=(), repr=False)
+    """Every photo that was left out for having no annotation, then every annotation with no photo."""
 
     def __len__(self) -> int:
         return len(self.entries)

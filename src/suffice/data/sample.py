@@ -35,6 +35,8 @@ class Sample:
     """Those concepts that are numbered regions."""
     masks_by: str | None = None
     """The models that made the mask, where people did not."""
+    notes: tuple[str, ...] = ()
+    """Doubts that came up while reading the mask."""
 
     @cached_property
     def digest(self) -> str:

@@ -1,0 +1,114 @@
+"""Masks as pictures or arrays: one for each photo, or one for each concept of a photo."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from suffice.data.canvas import Canvas, Drawing
+from suffice.data.files import MASK_WORDS, PHOTO_WORDS, PICTURES, Folder, Photos, parent, place, split_of, stem, words
+from suffice.data.legend import FILE_NAMES, Legend, read_legend
+from suffice.data.listing import Item, Listing, unclear
+from suffice.data.raster import draw_layers, draw_mask
+from suffice.data.text import fold, valid
+from suffice.records.data_options import DataOptions
+
+_MASK_WORD = "|".join(sorted(MASK_WORDS | {"labelids"}))
+_MARKED = re.compile(
+    rf"(?P<before>.+)[_. -](?:{_MASK_WORD})|(?:{_MASK_WORD})[_. -]?(?P<after>\d.*|(?<=[_. -]).+)", re.I
+)
+
+
+def find(folder: Folder, options: DataOptions) -> Listing | None:
+    masks, others = [], []
+    in_masks = cache(lambda folders: any(MASK_WORDS.intersection(words(name)) for name in _below_photos(folders)))
+    for file in folder.ending(*PICTURES, ".npy"):
+        if file.lower().endswith(".npy") or in_masks(folder.folders(file)) or _MARKED.fullmatch(stem(file)):
+            masks.append(file)
+        else:
+            others.append(file)
+    if options.photo_dir is not None:
+        others = [file for file in folder.pictures if file.startswith(folder.roots[-1])]
+        masks = sorted({*folder.ending(*PICTURES, ".npy")} - {*others})
+    if not masks or not others:
+        return None
+
+    photos = Photos(folder, others)
+    listing = Listing([], others, class_folders=True)
+    claims: dict[str, list[tuple[str | None, str]]] = defaultdict(list)
+    for file in masks:
+        found, concept = next(((f, c) for f, c in _readings(file, photos) if f), ([], None))
+        for photo in found:
+            claims[photo] += [(concept, file), *((None, other) for other in found if other != photo)]
+        if not found:
+            listing.strays.append(folder.relative(file))
+    # Photos of faces in a class folder called `mask` pair with nothing, and have no `images` folder beside them.
+    beside_images = any(PHOTO_WORDS.intersection(map(fold, folder.folders(file))) for file in others)
+    if not claims and not (beside_images and any(in_masks(folder.folders(file)) for file in masks)):
+        return None
+
+    legend_for = legends(folder, options)
+    for photo, files in claims.items():
+        whole = [file for concept, file in files if concept is None]
+        if len(whole) > 1:
+            listing.items.append(Item(photo, unclear(photo, whole)))
+        else:
+            layers = [(None, whole[0])] if whole else files
+            listing.items.append(Item(photo, partial(_draw, layers, legend_for(layers[0][1]))))
+            listing.strays += [folder.relative(file) for concept, file in files if whole and concept]
+    return listing
+
+
+def legends(folder: Folder, options: DataOptions) -> Callable[[str], Legend | None]:
+    """A function from a mask to its names: those given, or those in the nearest file of a usual name."""
+    if options.names is not None:
+        given = read_legend(options.names)
+        return lambda _: given
+    files = folder.named(*FILE_NAMES)
+    read = cache(read_legend)
+
+    @cache
+    def nearest(home: str) -> Legend | None:
+        above = [file for file in files if home.startswith(parent(file))]
+        return read(max(above, key=lambda file: len(parent(file))) if above else files[0]) if files else None
+
+    return lambda mask: nearest(parent(mask))
+
+
+def _below_photos(folders: tuple[str, ...]) -> tuple[str, ...]:
+    """The folders after the last `images`, since `segmentation/images/a.jpg` is a photo."""
+    last = max((at for at, name in enumerate(folders) if fold(name) in PHOTO_WORDS), default=-1)
+    return folders[last + 1 :]
+
+
+def _readings(file: str, photos: Photos) -> Iterator[tuple[list[str], str | None]]:
+    """The photos that a mask may be for, likeliest first, each time with the concept if it holds just one."""
+    folders, name = photos.folder.folders(file), stem(file)
+    names = [name, stem(name)] if name.lower().endswith(PICTURES) else [name]
+    if marked := _MARKED.fullmatch(name):
+        name = marked["before"] or marked["after"]
+        names += [name, *(f"{word}{gap}{name}" for word in ("image", "img") for gap in ("_", "-", ""))]
+        names += [f"{name}_{word}" for word in ("image", "img")]
+    for candidate in names:
+        if found := photos.find(candidate, folders):
+            # masks/CONCEPT/photo.png
+            inner = place(folders[-1:])
+            extra = inner and not split_of(folders[-1:]) and not {*inner} <= {*place(photos.folder.folders(found[0]))}
+            yield found, folders[-1] if extra and MASK_WORDS.isdisjoint(words(folders[-1])) else None
+    # masks/PHOTO/concept.png
+    if folders:
+        yield photos.find(folders[-1], folders[:-1]), name
+    # masks/photo_concept.png
+    for gap in reversed(list(re.finditer(r"[_. -]+", name))):
+        yield photos.find(name[: gap.start()], folders), name[gap.end() :]
+
+
+def _draw(files: Sequence[tuple[str | None, str]], legend: Legend | None, canvas: Canvas) -> Drawing:
+    concept, file = files[0]
+    named = legend is not None and fold(concept or "") not in map(fold, legend.values.values())
+    if concept is None or (len(files) == 1 and named):
+        return draw_mask(Path(file), legend, canvas)
+    # `car_1.png` and `car_2.png` are instances of one name.
+    layers = [(valid(re.sub(r"(?<=\D)[_ -]\d+$", "", concept or "")), Path(file)) for concept, file in files]
+    return draw_layers(layers, canvas)
