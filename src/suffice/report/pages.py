@@ -7,9 +7,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from suffice.report import words
+from suffice.report import charts, links, sentences, summaries, words
 from suffice.report.files import MARK
 from suffice.report.panels import ROLES
+from suffice.report.privacy import without_folders
 
 
 def fill(template: str, **values: Any) -> str:
@@ -30,7 +31,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals.update(charts=charts, links=links, sentences=sentences, summaries=summaries, words=words)
     environment.globals.update(inline=_inline, mark=MARK, roles=ROLES)
-    environment.filters.update(percent=words.percent, counted=words.count, series=words.series, number="{:,}".format)
+    environment.filters.update(percent=words.percent, counted=words.count, number="{:,}".format, public=without_folders)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

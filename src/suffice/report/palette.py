@@ -3,4 +3,4 @@
 INK = "#1b2430"
 MUTED = "#586474"
 BLUE = "#0072b2"
-ORANGE = "#c25400"
+ORANGE = "#b85000"

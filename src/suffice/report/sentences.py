@@ -77,7 +77,7 @@ def _prediction(record: Record, settings: Settings) -> str:
     score = words.score(record.score, settings)
     if record.target != record.predicted:
         return f"Classified as {record.predicted}; this explains the score for {record.target} ({score})."
-    if record.label not in (None, record.predicted):
+    if record.label and record.label.casefold() != record.predicted.casefold():
         return f"Classified as {record.predicted} ({score}), though labelled {record.label}."
     return f"Classified as {record.predicted} ({score})."
 

@@ -1,6 +1,6 @@
 """Rules and comparisons in plain sentences. Each names the kind of match that its figure is about."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from suffice.report import words
 from suffice.rules.result import SHOWN_GAIN, ClassRules, Clause, RuleList, Rules
@@ -110,3 +110,14 @@ def most_changed(comparison: Comparison, most: int) -> dict[str, ClassChange]:
         return max((max(reason.interval[0], -reason.interval[1]) for reason in reasons), default=-1)
 
     return {name: comparison.classes[name] for name in sorted(sorted(comparison.classes, key=moved)[::-1][:most])}
+
+
+def confused(confusion: Mapping[str, Mapping[str, int]]) -> list[str]:
+    """Every class of a confusion table, in name order."""
+    return sorted({*confusion, *(name for row in confusion.values() for name in row)})
+
+
+def disagreements(confusion: Mapping[str, Mapping[str, int]]) -> list[tuple[int, str, str]]:
+    """The count, the model's class and the list's, most frequent first."""
+    cells = [(number, given, name) for given, row in confusion.items() for name, number in row.items() if name != given]
+    return sorted(cells, key=lambda cell: (-cell[0], cell))
