@@ -6,16 +6,18 @@ from pathlib import Path
 from suffice.errors import InputError
 from suffice.records.jsonl import read_records
 from suffice.records.record import Record
+from suffice.records.rule_options import RuleOptions
 from suffice.records.run import Run
 from suffice.rules import learn
 from suffice.rules.cautions import about_run
-from suffice.rules.compact_list import MAX_RULES
-from suffice.rules.core import MAX_CORE
 from suffice.rules.result import Rules
 
 
 def learn_rules(
-    source: Run | str | Path | Iterable[Record], *, max_rules: int = MAX_RULES, max_core: int = MAX_CORE
+    source: Run | str | Path | Iterable[Record],
+    *,
+    max_rules: int = RuleOptions.max_rules,
+    max_core: int = RuleOptions.max_core,
 ) -> Rules:
     """Learn a formula and a core for each class, and two rule lists, and judge them on the validation images.
 
@@ -27,4 +29,4 @@ def learn_rules(
             raise InputError(f"{path} does not exist. Give a run folder or a JSON Lines file of records.")
         source = Run(path) if path.is_dir() else read_records(path)
     records, cautions = (source.records(), about_run(source)) if isinstance(source, Run) else (source, ())
-    return learn.learn_rules(records, max_rules=max_rules, max_core=max_core, cautions=cautions)
+    return learn.learn_rules(records, RuleOptions(max_rules, max_core), cautions)

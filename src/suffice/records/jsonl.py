@@ -10,8 +10,30 @@ from suffice.errors import InputError
 from suffice.records.record import Record
 
 _NUMBER = (int, float)
-_REQUIRED = {"image": str, "predicted": str, "score": _NUMBER, "blank_score": _NUMBER, "concepts": list, "sufficient": list, "queries": int}  # fmt: skip
-_OPTIONAL = {"label": str, "explained": str, "masks_by": str, "hidden_score": _NUMBER, "unnamed": list}
+_REQUIRED = {
+    "image": str,
+    "predicted": str,
+    "score": _NUMBER,
+    "blank_score": _NUMBER,
+    "concepts": list,
+    "sufficient": list,
+    "queries": int,
+}
+_OPTIONAL = {
+    "label": str,
+    "explained": str,
+    "masks_by": str,
+    "hidden_score": _NUMBER,
+    "unnamed": list,
+    "necessary": list,
+}
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a usable number")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse)
 
 
 def read_records(path: Path) -> Iterator[Record]:
@@ -29,7 +51,7 @@ def read_records(path: Path) -> Iterator[Record]:
 
 def _record(line: str, where: str) -> Record:
     try:
-        return Record.from_json(_checked(json.loads(line)))
+        return Record.from_json(_checked(_DECODER.decode(line)))
     except json.JSONDecodeError as error:
         raise InputError(f"{where}: not JSON ({error.msg}). Each line must hold one whole record.") from error
     except (TypeError, ValueError) as error:
@@ -50,12 +72,12 @@ def _checked(data: Any) -> dict[str, Any]:
         raise ValueError(f'"split" is {json.dumps(data["split"])}, and must be "support" or "validation"')
     data["concepts"] = _names(data["concepts"])
     held = set(data["concepts"])
-    for found in data["sufficient"]:
+    for found in [*data["sufficient"], *data.get("necessary", ())]:
         if not (isinstance(found, dict) and isinstance(found.get("score"), _NUMBER)):
-            raise TypeError('each item of "sufficient" needs "concepts" and a "score"')
+            raise TypeError('each set needs "concepts" and a "score"')
         found["concepts"] = _names(found.get("concepts"))
         if not held.issuperset(found["concepts"]):
-            raise ValueError(f'a sufficient set holds {min(set(found["concepts"]) - held)}, which "concepts" lacks')
+            raise ValueError(f'a set holds {min(set(found["concepts"]) - held)}, which "concepts" lacks')
     return data
 
 

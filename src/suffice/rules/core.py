@@ -6,12 +6,15 @@ from itertools import accumulate
 
 from suffice.rules.cases import Case
 
-MAX_CORE = 10
-_RISK = (1 << 20, 1 << 18, 1 << 16, 1 << 14, 1 << 12, 0)
+_RISK = (32, 16, 8, 4, 2, 0)
+"""How exposed an image is with 0, 1, 2... sets left. Valuing spare sets covers more images that were not seen."""
 
 
 def core_order(cases: Sequence[Case]) -> list[str]:
-    """Every concept of the cases' sets, most needed first, by backward elimination."""
+    """Every concept of the cases' sets, most needed first, by backward elimination.
+
+    The concept dropped next is the one whose loss adds least risk; of several, the last in name order.
+    """
     alive = [case.sets for case in cases]
     holders = defaultdict(list)
     loss: dict[str, int] = dict.fromkeys(sorted({c for sets in alive for s in sets for c in s}, reverse=True), 0)
@@ -19,8 +22,7 @@ def core_order(cases: Sequence[Case]) -> list[str]:
     def stakes(position: int) -> dict[str, int]:
         sets = alive[position]
         uses = Counter(concept for concepts in sets for concept in concepts)
-        now = _RISK[min(len(sets), 5)]
-        return {concept: _RISK[min(len(sets) - count, 5)] - now for concept, count in uses.items()}
+        return {concept: _risk(len(sets) - count) - _risk(len(sets)) for concept, count in uses.items()}
 
     staked = [stakes(position) for position in range(len(cases))]
     for position, stake in enumerate(staked):
@@ -39,6 +41,10 @@ def core_order(cases: Sequence[Case]) -> list[str]:
         del loss[concept]
         dropped.append(concept)
     return dropped[::-1]
+
+
+def _risk(sets_left: int) -> int:
+    return _RISK[min(sets_left, len(_RISK) - 1)]
 
 
 def covered_counts(order: Sequence[str], cases: Sequence[Case]) -> list[int]:

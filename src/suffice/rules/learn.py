@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from suffice.errors import InputError
 from suffice.records.record import Record
+from suffice.records.rule_options import RuleOptions
 from suffice.rules.cases import Case, Index, mode
 from suffice.rules.cautions import about_records, about_rules, images
 from suffice.rules.classes import class_rules
-from suffice.rules.compact_list import MAX_RULES, compact_list
-from suffice.rules.core import MAX_CORE
+from suffice.rules.compact_list import compact_list
 from suffice.rules.evaluate import evaluate_list
 from suffice.rules.measures import count_images, fidelity, set_sizes
 from suffice.rules.paper_list import explanation_list
@@ -17,15 +17,12 @@ from suffice.rules.result import Rules
 from suffice.rules.share import Share
 
 
-def learn_rules(
-    records: Iterable[Record], *, max_rules: int = MAX_RULES, max_core: int = MAX_CORE, cautions: Iterable[str] = ()
-) -> Rules:
+def learn_rules(records: Iterable[Record], options: RuleOptions | None = None, cautions: Iterable[str] = ()) -> Rules:
     """Learn on the support images and judge on the validation images. The order of the records does not matter.
 
     `cautions` are those that the records cannot tell, such as that their run is partial.
     """
-    if max_rules < 1 or max_core < 1:
-        raise InputError(f"max_rules is {max_rules} and max_core is {max_core}; each must be at least 1.")
+    options = options or RuleOptions()
     given = list(records)
     kept = sorted(
         (record for record in given if record.target == record.predicted),
@@ -46,7 +43,8 @@ def learn_rules(
         if case.counted:
             cases_of[case.predicted].append(case)
     classes = {
-        name: class_rules(name, records_of[name], cases_of[name], validation, max_core) for name in sorted(records_of)
+        name: class_rules(name, records_of[name], cases_of[name], validation, options.max_core)
+        for name in sorted(records_of)
     }
 
     counts = count_images(kept)
@@ -59,7 +57,7 @@ def learn_rules(
     fidelity_minus, fidelity_plus = fidelity(held_out)
     return Rules(
         classes=classes,
-        list=evaluate_list(*compact_list(support, max_rules), "present", support, validation),
+        list=evaluate_list(*compact_list(support, options.max_rules), "present", support, validation),
         paper_list=evaluate_list(*explanation_list(support), "explained", support, validation),
         majority=majority,
         baseline=Share(validation.of_class[majority].bit_count(), len(held_out)),

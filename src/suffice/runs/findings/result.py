@@ -1,8 +1,10 @@
 """What `find` returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
+from suffice.errors import InputError
 from suffice.records.display import Displayed
 from suffice.rules.plain import Plain
 from suffice.rules.result import Concepts
@@ -10,6 +12,8 @@ from suffice.rules.share import Share
 
 Kind = Literal["blank", "tint", "concept", "background", "mistake"]
 Verdict = Literal["clean", "flagged", "inconclusive"]
+
+EXAMPLES = 6
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Finding(Plain):
     evidence: tuple[str, ...]
     """One sentence for each measurement."""
     examples: tuple[str, ...]
-    """Names of images in which `concepts` is a minimal sufficient set."""
+    """Names of images in which `concepts` is a minimal sufficient set or, if there are hardly any, is present."""
     share: Share
     """The images that show it, of the class's (for a mistake: of those with that mistake)."""
     strength: float
@@ -60,7 +64,14 @@ class Findings(Displayed):
     """Those that were, and are set aside."""
     cautions: tuple[str, ...]
     blind_spots: tuple[str, ...] = ()
-    """Why the run cannot show that the model is clean, whatever was found. The cautions repeat them."""
+    """Why the run cannot show that the model is clean, whatever was found. The summary states them."""
+
+    def fails(self, kinds: Iterable[str] = ("any",)) -> bool:
+        """Whether a gate on these kinds of finding shuts. It always does where the run has a blind spot."""
+        chosen = {kinds} if isinstance(kinds, str) else set(kinds)
+        if unknown := chosen - {"any", *get_args(Kind)}:
+            raise InputError(f"{min(unknown)!r} is no kind of finding; use any, {', '.join(get_args(Kind))}.")
+        return bool(self.blind_spots) or any(chosen & {"any", finding.kind} for finding in self.findings)
 
     def to_json(self) -> list[dict[str, Any]]:
         """The findings that were not expected, strongest first."""

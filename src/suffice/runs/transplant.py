@@ -1,0 +1,94 @@
+"""Transplants: paste a concept into photos of other classes, and see whether the prediction follows it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import cycle
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+
+from suffice.data.sample import Sample
+from suffice.errors import InputError, ModelError
+from suffice.masking.view import View, frame
+from suffice.models.model import Model
+from suffice.records.record import Record
+from suffice.records.settings import Settings
+from suffice.runs.findings.suspects import Suspect, by_class, suspects
+
+QUERY_SHARE = 0.03
+"""Of the audit's own queries, but within `QUERIES`."""
+QUERIES = (384, 4096)
+PAIRS = (16, 32)
+"""The fewest and the most photos that one concept is pasted into."""
+DONORS = 8
+BATCH = 8
+HOSTS = 128
+"""All suspects draw on this many photos, so that few have to be decoded again."""
+
+
+def run_transplants(
+    model: Model, settings: Settings, records: Iterable[Record], load: Callable[[str], Sample]
+) -> list[dict[str, Any]]:
+    """Try the likeliest suspects, as many as the budget allows. `load` gives the sample of a record's image."""
+    classes = by_class(records)
+    everything = sorted((record for group in classes.values() for record in group), key=lambda record: record.image)
+    budget = int(np.clip(QUERY_SHARE * sum(record.queries for record in everything), *QUERIES))
+    chosen = suspects(classes)[: budget // (2 * PAIRS[0])]
+    pairs = min(PAIRS[1], budget // (2 * max(len(chosen), 1)))
+    pool = _hosts(everything)
+
+    @lru_cache(maxsize=HOSTS + DONORS)
+    def view(image: str) -> View:
+        return frame(load(image), model.preprocessing, settings)
+
+    trials = []
+    for suspect in chosen:
+        others = [record for record in pool if record.predicted != suspect.class_name]
+        hosts = [
+            record.image for record in sorted(others, key=lambda record: suspect.concept in record.concepts)[:pairs]
+        ]
+        if len(hosts) < 2:
+            continue
+        try:
+            counts = _trial(model, settings, suspect, hosts, view)
+        except ModelError:
+            raise
+        except InputError:
+            # A photo has gone since it was explained. The finding will say that it was not tested.
+            continue
+        trials.append({"class": suspect.class_name, "concept": suspect.concept, "photos": len(hosts)} | counts)
+    return trials
+
+
+def _hosts(records: Sequence[Record]) -> list[Record]:
+    """Photos taken from each class in turn, so that a dominant class leaves room for the others."""
+    shuffled = Random(0).sample(records, len(records))
+    seen: Counter[str] = Counter()
+
+    def turn(record: Record) -> int:
+        seen[record.predicted] += 1
+        return seen[record.predicted]
+
+    return sorted(shuffled, key=turn)[:HOSTS]
+
+
+def _trial(
+    model: Model, settings: Settings, suspect: Suspect, hosts: Sequence[str], view: Callable[[str], View]
+) -> dict[str, int]:
+    """How many hosts get the suspect's class with its pixels pasted in, and with the next host's in the same place."""
+    donors = Random(0).sample(sorted(suspect.images), min(DONORS, len(suspect.images)))
+    target = model.classes.index(suspect.class_name)
+    pairs = list(zip(hosts, [*hosts[1:], hosts[0]], cycle(donors)))
+    flipped: list[bool] = []
+    for start in range(0, len(pairs), BATCH // 2):
+        pictures = []
+        for host, stranger, donor in pairs[start : start + BATCH // 2]:
+            source = view(donor)
+            shape = (source.mask == source.concepts.index(suspect.concept))[..., None]
+            pictures += [np.where(shape, photo, view(host).photo) for photo in (source.photo, view(stranger).photo)]
+        scores = model.scores(torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2), settings.score)
+        flipped += (scores.argmax(axis=1) == target).tolist()
+    return {"flipped": sum(flipped[::2]), "control": sum(flipped[1::2])}
