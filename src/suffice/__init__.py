@@ -12,6 +12,22 @@ os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", DISAB
 
 _HOMES = {
     "InputError": "errors",
+    "ModelError": "errors",
+    "Record": "records.record",
+    "Run": "records.run",
+    "Settings": "records.settings",
+    "Dataset": "data.dataset",
+    "Sample": "data.sample",
+    "load_dataset": "data.load",
+    "load_sample": "data.load",
+    "Model": "models.model",
+    "load_model": "models.load",
+    "find_sufficient_sets": "search.sufficient",
+    "Explanation": "local.explanation",
+    "explain": "api.explain",
+    "audit": "api.audit",
+    "learn_rules": "api.rules",
+    "verify": "api.verify",
 }
 __all__ = sorted(_HOMES)
 

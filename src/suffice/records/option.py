@@ -25,3 +25,13 @@ def check_choices(options: Any) -> None:
 def take(kind: type[T], options: dict[str, Any]) -> T:
     """Build the dataclass `kind` from the keyword arguments that it knows, removing them from `options`."""
     return kind(**{item.name: options.pop(item.name) for item in fields(cast(Any, kind)) if item.name in options})
+
+
+def changed(*groups: Any) -> dict[str, Any]:
+    """The fields that are not at their default, as keyword arguments."""
+    values = {item: getattr(group, item.name) for group in groups for item in fields(group)}
+    return {
+        item.name: value
+        for item, value in values.items()
+        if type(value) is not type(item.default) or value != item.default
+    }

@@ -1,5 +1,6 @@
 """Reading a run folder."""
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Iterator
@@ -53,6 +54,11 @@ def connect(database: Path, mode: str = "rw") -> sqlite3.Connection:
     return sqlite3.connect(f"{database.resolve().as_uri()}?mode={mode}", uri=True, timeout=60)
 
 
+def seal(digest: str, record: str) -> str:
+    """A checksum that ties a record's text to the photo and mask that it speaks of."""
+    return hashlib.sha256(f"{digest}{record}".encode()).hexdigest()
+
+
 class Run:
     """A finished or partial audit on disk. Records come in the audit's seeded order."""
 
@@ -65,9 +71,13 @@ class Run:
         if (version := self._one("PRAGMA user_version")) > FORMAT:
             raise InputError(f"{folder} has run format {version}; this version reads up to {FORMAT}. Upgrade suffice.")
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.folder)!r})"
+
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:
             with closing(connect(self.folder / DATABASE)) as database:
+                database.create_function("seal", 2, seal)
                 return database.execute(query, values).fetchall()
         except sqlite3.DatabaseError as error:
             raise InputError(f"{self.folder / DATABASE} cannot be read: {error}.") from error
@@ -106,6 +116,15 @@ class Run:
     def digests(self) -> dict[str, str]:
         """For each finished image, the digest of the photo and mask that were explained."""
         return dict(self._rows("SELECT name, digest FROM images WHERE record NOTNULL"))
+
+    def edited(self) -> list[str]:
+        """The images whose records are not the text that the audit wrote."""
+        return [
+            name
+            for (name,) in self._rows(
+                "SELECT name FROM images WHERE record NOTNULL AND seal IS NOT seal(digest, record)"
+            )
+        ]
 
     def stored_scores(self, digest: str) -> str | None:
         """The queries made of the photo and mask with this digest, as `local.scores.Scores` wrote them."""

@@ -1,0 +1,109 @@
+"""Spreading an audit's images over Dask workers. They only compute; the process that started the audit writes."""
+
+import logging
+import os
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import asdict
+from itertools import islice
+from threading import Lock
+from typing import Any
+
+import torch
+from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_completed, get_worker
+
+from suffice.errors import ModelError
+from suffice.models.engines import Engine, Runner
+from suffice.models.identity import differences, identify
+from suffice.models.load import load_model
+from suffice.models.model import Model
+from suffice.records.audit_options import AuditOptions
+from suffice.records.run import RunInfo
+from suffice.records.writer import Explained, Skipped
+from suffice.runs.explainer import Job, explain_jobs
+
+TASKS_PER_WORKER = 2
+_LOADING = Lock()
+
+
+def local_cluster(workers: int) -> Any:
+    """Every address is spelled out: by default Dask opens HTTP ports to the network and looks up a public address."""
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        memory_limit=0,
+        silence_logs=logging.ERROR,
+    )
+
+
+class _Explainer(WorkerPlugin):  # type: ignore[misc]
+    """Reaches every worker, also one that joins or restarts later, and loads the model there once."""
+
+    def __init__(self, model: Model, engine: Engine, info: RunInfo, threads: int | None) -> None:
+        self.name = f"suffice-{uuid.uuid4().hex}"
+        self.source = model.origin or model
+        self.device = model.device.type if threads else None
+        self.engine, self.info, self.threads = engine, info, threads
+        self.runner: Runner | None = None
+
+    def explain(self, jobs: list[Job], worker: Any) -> list[Explained | Skipped]:
+        with _LOADING:
+            self.runner = self.runner or self._load(worker)
+        return list(explain_jobs(jobs, self.runner, self.info.settings))
+
+    def _load(self, worker: Any) -> Runner:
+        torch.set_num_threads(self.threads or torch.get_num_threads())
+        device = f"cuda:{worker.name % torch.cuda.device_count()}" if self.device == "cuda" else self.device
+        if isinstance(self.source, Model):
+            model = self.source.on(device)
+        else:
+            model = load_model(self.source[0], **asdict(self.source[1]) | {"device": device})
+        if changes := differences(self.info.model_identity, identify(model)):
+            raise ModelError(f"The worker at {worker.address} has another model: {'; '.join(changes)}.")
+        return Runner(model, self.engine, self.info.settings.score)
+
+
+def _explain(plugin: str, jobs: list[Job]) -> list[Explained | Skipped]:
+    worker = get_worker()
+    explainer: _Explainer = worker.plugins[plugin]
+    return explainer.explain(jobs, worker)
+
+
+def explain_on_cluster(
+    jobs: Iterable[Job], count: int, model: Model, engine: Engine, info: RunInfo, options: AuditOptions
+) -> Iterator[Explained | Skipped]:
+    """Each of `count` jobs' outcome. A dead worker's images go to another, and few are ever in flight."""
+    with ExitStack() as stack:
+        local = options.cluster is None
+        target = stack.enter_context(local_cluster(options.workers)) if local else options.cluster
+        client = stack.enter_context(_connected(target))
+        plugin = _Explainer(model, engine, info, max(1, (os.cpu_count() or 1) // options.workers) if local else None)
+        client.register_plugin(plugin)
+        stack.callback(client.unregister_worker_plugin, plugin.name)
+        waiting, running, sent = iter(jobs), as_completed(), {}
+        stack.callback(lambda: client.cancel(list(sent)))
+        while True:
+            slots = TASKS_PER_WORKER * max(1, sum(client.nthreads().values()))
+            size = max(1, min(engine.batch_size, count // (2 * slots)))
+            while len(sent) < slots and (chunk := list(islice(waiting, size))):
+                future = client.submit(_explain, plugin.name, chunk, pure=False)
+                sent[future] = chunk
+                running.add(future)
+            if not sent:
+                return
+            future = next(running)
+            chunk = sent.pop(future)
+            try:
+                yield from future.result()
+            except KilledWorker:
+                yield from (Skipped(job.entry.name, "Its worker died several times.") for job in chunk)
+
+
+def _connected(target: Any) -> AbstractContextManager[Any]:
+    return nullcontext(target) if isinstance(target, Client) else Client(target, set_as_default=False)
