@@ -1,6 +1,7 @@
 """What a search has asked and what follows from it. The promises common to all searches are kept here."""
 
 from collections.abc import Generator, Iterable, Sequence
+from math import inf
 from typing import TypeVar
 
 from suffice.search.subsets import contains_any, one_fewer, one_more
@@ -25,6 +26,7 @@ class Ledger:
         self.scores: dict[int, float] = {}
         self.smallest: list[int] = []
         """The sufficient sets that contain no other known to suffice."""
+        self._checked: set[int] = set()
 
     @property
     def threshold(self) -> float:
@@ -52,7 +54,15 @@ class Ledger:
 
     def checked(self) -> list[int]:
         """The sets that may be reported: no queried subset suffices, and each with one concept fewer was queried."""
-        return [subset for subset in self.smallest if not self.unchecked(subset)]
+        return [subset for subset in self.smallest if self._is_checked(subset)]
+
+    def next_to_check(self) -> int | None:
+        """The smallest sufficient set that cannot be reported yet."""
+        return min((s for s in self.smallest if not self._is_checked(s)), key=int.bit_count, default=None)
+
+    def spare(self, subset: int) -> float:
+        """The queries that the budget would have left after checking `subset`."""
+        return inf if self.budget is None else self.budget - len(self.scores) - len(self.unchecked(subset))
 
     def is_complete(self) -> bool:
         """Whether every subset was queried or contains a sufficient one, the only proof that needs no monotonicity."""
@@ -62,3 +72,8 @@ class Ledger:
             if not contains_any(subset, self.smallest)
             for more in one_more(subset, self.k)
         )
+
+    def _is_checked(self, subset: int) -> bool:
+        if subset not in self._checked and not self.unchecked(subset):
+            self._checked.add(subset)
+        return subset in self._checked

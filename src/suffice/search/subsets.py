@@ -35,7 +35,7 @@ def one_more(subset: int, k: int) -> list[int]:
 
 def contains_any(subset: int, others: Iterable[int]) -> bool:
     """Whether one of `others` lies inside `subset` or equals it."""
-    return any(other & subset == other for other in others)
+    return 0 in map((~subset).__and__, others)
 
 
 def smallest(subsets: Iterable[int]) -> list[int]:
@@ -47,9 +47,18 @@ def smallest(subsets: Iterable[int]) -> list[int]:
     return kept
 
 
-def hitting_sets(subsets: Iterable[int], limit: int) -> list[int]:
-    """Minimal sets that share a concept with each of `subsets`, by Berge's method, keeping `limit` at each step."""
-    hitting = [0]
+def hitting_sets(subsets: Iterable[int], limit: int, start: Sequence[int] = (0,)) -> list[int]:
+    """The minimal sets that share a concept with each of `subsets`, by Berge's method, smallest first.
+
+    There can be exponentially many, so each step keeps `limit`. `start` is the answer for earlier subsets.
+    """
+    hitting = list(start)
     for subset in subsets:
-        hitting = smallest({h if h & subset else h | 1 << j for h in hitting for j in members(subset)})[:limit]
+        kept = [h for h in hitting if h & subset]
+        missing = [h for h in hitting if not h & subset]
+        grown = []
+        for single in (1 << j for j in members(subset)):
+            rivals = [h ^ single for h in kept if h & subset == single]
+            grown += [h | single for h in missing if not contains_any(h, rivals)]
+        hitting = sorted(kept + grown, key=int.bit_count)[:limit]
     return hitting

@@ -38,7 +38,7 @@ class SearchResult:
 Search = Asking[SearchResult]
 
 
-def find_sufficient_sets(score: ScoreFunction, areas: ArrayLike, /, **settings: Any) -> SearchResult:
+def find_sufficient_sets(score: ScoreFunction, /, areas: ArrayLike, **settings: Any) -> SearchResult:
     """Find the smallest sets of concepts that keep `tau` of the score that all of them get together.
 
     `score` takes a boolean array (n, k) of kept concepts and returns n probabilities. `areas` holds each concept's
