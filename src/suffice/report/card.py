@@ -8,17 +8,25 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageOps
 
+from suffice.data.overlay import overlay
+from suffice.data.sample import Sample
 from suffice.errors import InputError
-from suffice.report import files, pages, sentences
+from suffice.report import files, pages, sentences, words
+from suffice.report.palette import INK
 from suffice.report.panels import Panel, panels
+from suffice.report.privacy import without_folders
 
 if TYPE_CHECKING:
     from suffice.local.explanation import Explanation
 
 SETS_SHOWN = 3
 LONGEST_SIDE = 448
+SHADE = 140
+NAMED_SIDE = 300
+"""The names have a fixed size in pixels, so a smaller picture shows them larger."""
 
 
 @dataclass(frozen=True)
@@ -33,16 +41,29 @@ class Card:
 def compose(explanation: Explanation) -> Card:
     """The card of an explanation."""
     record, settings = explanation.record, explanation.settings
-    tiles = [
-        (panel, Image.fromarray(explanation.picture(panel.kept))) for panel in panels(record, settings, SETS_SHOWN)
-    ]
-    for _, picture in tiles:
-        picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    tiles = [(panel, _shaded(explanation, panel.kept)) for panel in panels(record, settings, SETS_SHOWN)]
+    view = explanation.view
+    named = overlay(Sample(record.image, view.photo, "", view.mask, view.concepts), side=NAMED_SIDE)
+    tiles.insert(1, (Panel("concepts", view.concepts, words.count(len(view.concepts), "part"), ""), named))
     notes = sentences.notes(record)
     if len(record.sufficient) > SETS_SHOWN:
         notes.insert(0, f"The {SETS_SHOWN} smallest of {len(record.sufficient)} sufficient sets are shown.")
-    notes.append(f"{sentences.method(settings)} Model: {explanation.model}.")
-    return Card(sentences.story(record, settings), tiles, notes)
+    notes += [
+        sentences.method(settings),
+        "Shading marks what is hidden; the model saw none.",
+        f"Model: {explanation.model}.",
+    ]
+    return Card(sentences.story(record, settings), tiles, [without_folders(note) for note in notes])
+
+
+def _shaded(explanation: Explanation, kept: tuple[str, ...]) -> Image.Image:
+    """What the model saw, with the hidden parts shaded: on a plain surface, blur alone is hard to notice."""
+    view = explanation.view
+    picture = ImageOps.contain(Image.fromarray(explanation.picture(kept)), (LONGEST_SIDE, LONGEST_SIDE))
+    hidden = ~np.isin(view.mask, [view.concepts.index(name) for name in kept])
+    shade = Image.fromarray(hidden * np.uint8(SHADE if kept else 0))
+    picture.paste(INK, mask=shade.resize(picture.size, Image.Resampling.BILINEAR))
+    return picture
 
 
 def html(explanation: Explanation, template: str = "card.html") -> str:

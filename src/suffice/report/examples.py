@@ -16,7 +16,7 @@ class Evidence:
     """Images that bear on one clause of one class."""
 
     examples: list[Record]
-    """Images of the class that the clause explains."""
+    """Images of the class that the clause explains. The model's mistakes come last, as they look like another class."""
     counter: list[tuple[Record, bool]]
     """Images of other classes, each with whether the clause explains it too, or is merely present in it."""
 
@@ -41,12 +41,13 @@ def evidence(
                 holding[concept].append(record)
 
     def gather(name: str, concepts: Concepts) -> Evidence:
-        own = (record for record in explained[concepts] if record.predicted == name)
+        own = [record for record in explained[concepts] if record.predicted == name]
+        own.sort(key=lambda record: record.label not in (None, name))
         rivals = list(islice((r for r in explained[concepts] if r.predicted != name), COUNTER_EXAMPLES))
         rarest = min((holding[concept] for concept in concepts), key=len)
         present = (r for r in rarest if r.predicted != name and set(concepts) <= set(r.concepts) and r not in rivals)
         counter = [(record, True) for record in rivals]
         counter += [(record, False) for record in islice(present, COUNTER_EXAMPLES - len(rivals))]
-        return Evidence(list(islice(own, EXAMPLES)), counter)
+        return Evidence(own[:EXAMPLES], counter)
 
     return {clause: gather(*clause) for clause in wanted}

@@ -19,7 +19,7 @@ MOST_BYTES = 13_000_000
 """With the rest of the page, this keeps a report under the 15 MB that mail servers pass."""
 MOST_IMAGES = 5_000
 MOST_SETS = 40
-QUALITY = 60
+QUALITY = 72
 
 
 def gallery(run: Run, records: Sequence[Record], first: Iterable[str]) -> dict[str, dict[str, Any]]:
@@ -70,5 +70,5 @@ def _entry(record: Record, preview: Preview, settings: Settings, classes: set[st
 def _webp(stored: bytes, **options: Any) -> str:
     """WebP halves the size of JPEG and PNG, and Pillow writes it without the source's metadata."""
     content = BytesIO()
-    Image.open(BytesIO(stored)).convert("RGB").save(content, "WEBP", **options)
+    Image.open(BytesIO(stored)).convert("RGB").save(content, "WEBP", method=2, **options)
     return b64encode(content.getvalue()).decode()

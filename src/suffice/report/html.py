@@ -16,17 +16,19 @@ from suffice.report.gallery import gallery
 from suffice.rules.cautions import about_run
 from suffice.rules.learn import learn_rules
 from suffice.rules.result import ClassRules, Rules
-from suffice.runs.findings import Findings, find
+from suffice.runs.findings import Finding, Findings, find
 
 MOST_CLASS_PAGES = 40
 MOST_CLASS_ROWS = 1_000
+MOST_AT_A_GLANCE = 15
 MOST_FINDINGS = 40
+FINDING_EXAMPLES = 2
 MOST_EXAMPLES = 600
 """Of the clauses' examples, so many go into the gallery ahead of the browser's sample."""
 
 
 def write_report(
-    run: Run, options: FindingOptions = FindingOptions(), *, images: bool = True, out: str | Path | None = None
+    run: Run, options: FindingOptions | None = None, *, images: bool = True, out: str | Path | None = None
 ) -> Path:
     """Write the report to `out`, by default in the run's folder. Without `images` it holds no photo or file name."""
     partial = run.partial
@@ -43,7 +45,7 @@ def write_report(
     ranks = zip_longest(*([(c.class_name, s.concepts) for s in summaries.leading(c)] for c in detailed))
     proofs = evidence(records if images else [], (clause for rank in ranks for clause in rank if clause))
     shown = (*findings.findings[:MOST_FINDINGS], *findings.expected[:MOST_FINDINGS])
-    first = [name for finding in shown for name in finding.examples[:2]]
+    first = [name for finding in shown for name in finding.examples[:FINDING_EXAMPLES]]
     first += [name for proof in proofs.values() for name in proof.images][:MOST_EXAMPLES]
 
     page = pages.fill(
@@ -56,11 +58,14 @@ def write_report(
         statuses=_statuses(records),
         findings=findings,
         most_findings=MOST_FINDINGS,
+        finding_examples=FINDING_EXAMPLES,
+        only_present=[finding for finding in shown if not _suffices_in_examples(finding, run)],
         cautions=list(dict.fromkeys((*findings.cautions, *(rules.cautions if rules else ())))),
         rules=rules,
         no_rules=no_rules,
         listed=summaries.largest(rules, MOST_CLASS_ROWS) if rules else [],
         detailed={account.class_name: account for account in detailed},
+        glance=[account for account in detailed if account.clauses][:MOST_AT_A_GLANCE],
         evidence=proofs,
         images=images,
         gallery=gallery(run, records, first) if images else {},
@@ -75,6 +80,12 @@ def _detailed(rules: Rules, findings: Findings) -> list[ClassRules]:
     return [
         rules.classes[name] for name in sorted([name for name in names if name in rules.classes][:MOST_CLASS_PAGES])
     ]
+
+
+def _suffices_in_examples(finding: Finding, run: Run) -> bool:
+    """False for a finding that rests on its transplant, whose examples merely hold the concept."""
+    records = map(run.record, finding.examples[:FINDING_EXAMPLES])
+    return all(any(found.concepts == finding.concepts for found in record.sufficient) for record in records)
 
 
 def _statuses(records: Sequence[Record]) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""Colours of the figures. Blue and orange are from the Okabe-Ito set, which colour-blind readers tell apart."""
+"""Colours of the figures. They follow the Okabe-Ito set, which colour-blind readers tell apart."""
 
 INK = "#1b2430"
 MUTED = "#586474"

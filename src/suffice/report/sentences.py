@@ -58,7 +58,7 @@ def effort(record: Record) -> str:
 def method(settings: Settings) -> str:
     """What "hidden" and "enough" mean, for a reader who has seen nothing else."""
     return (
-        f"Hidden parts are {HIDDEN_AS[settings.fill]}. A choice of parts is enough if, shown alone, it keeps "
+        f"Hidden parts are {HIDDEN_AS[settings.fill]}. A combination of parts is enough if, shown alone, it keeps "
         f"{settings.tau * 100:g}% of the whole photo's score."
     )
 
@@ -114,10 +114,7 @@ def _enough(record: Record, settings: Settings) -> list[str]:
     others = len(record.sufficient) - 1
     if not others:
         return [sentence + "."]
-    return [
-        sentence + ".",
-        f"{words.count(others, 'other choice')} of parts also {'keeps' if others == 1 else 'keep'} the score.",
-    ]
+    return [sentence + ".", f"{words.count(others, 'other combination is', 'other combinations are')} enough too."]
 
 
 def _needed(record: Record, settings: Settings, necessary: Sequence[ScoredSet]) -> str:

@@ -113,7 +113,7 @@ def _findings(findings: Findings) -> Lines:
             yield f"    For example: {', '.join(finding.examples[:3])}"
     yield from _rest(len(findings.findings) - MOST_FINDINGS, "weaker finding")
     if findings.expected:
-        aside = [f"{' ∧ '.join(found.concepts) or 'the blank'} for {found.class_name}" for found in findings.expected]
+        aside = [f"{words.conjunction(found.concepts)} for {found.class_name}" for found in findings.expected]
         yield from ("", *_wrap(f"Set aside as expected: {words.series(aside)}."))
     yield from _cautions(findings.cautions)
 
@@ -125,7 +125,7 @@ def _comparison(comparison: Comparison) -> Lines:
         rows = [
             (
                 reason.change,
-                " ∧ ".join(reason.concepts) or "(the blank)",
+                words.conjunction(reason.concepts),
                 *(words.percent(share.value) if share.total else "–" for share in (reason.before, reason.after)),
                 f"{words.points(reason.difference)} ({' to '.join(map(words.points, reason.interval))})",
             )

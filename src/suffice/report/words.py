@@ -36,7 +36,7 @@ def series(items: Sequence[str], most: int = LONGEST_LIST) -> str:
 
 def conjunction(concepts: Sequence[str]) -> str:
     """`bed ∧ wall`."""
-    return " ∧ ".join(concepts) or "nothing"
+    return " ∧ ".join(concepts) or "the blank"
 
 
 def interval(share: Share) -> str:

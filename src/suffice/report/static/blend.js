@@ -44,11 +44,9 @@ function fillOf(photo, settings) {
   });
 }
 
-/** The photo (ImageData) with only the concepts whose mask values are in `kept`. */
-function blend(photo, mask, fill, kept, settings) {
-  const keeps = new Float32Array(256);
-  for (const index of kept) keeps[index] = 1;
-  const alpha = gaussian(mask.map((index) => keeps[index]), photo, settings.feather);
+/** The photo (ImageData) where the plane `kept` is 1, and the fill where it is 0. */
+function blend(photo, kept, fill, settings) {
+  const alpha = gaussian(kept, photo, settings.feather);
   const picture = new ImageData(photo.data.slice(), photo.width);
   fill.forEach((plane, channel) => {
     for (let i = 0; i < plane.length; i++) {

@@ -59,13 +59,13 @@ function showFilters(query) {
 
 /** A photo and, where the query asks for a set that is enough, that set as the model saw it. */
 function tile(image, query) {
-  const photo = pictureOf(image, image.name);
-  const explained = query.has("clause") && query.get("match") !== "present";
-  const kept = explained ? query.getAll("clause") : query.get("search") === "blank" ? [] : null;
+  const clause = query.getAll("clause");
+  const photo = pictureOf(image, image.name, clause.length ? { lit: clause } : {});
+  const alone = clause.length ? query.get("match") !== "present" : query.get("search") === "blank";
   return element(
     "a",
     { className: "example", href: address("image", query, { name: image.name }), title: image.name },
-    kept ? element("span", { className: "pair" }, photo, pictureOf(image, "As the model saw it", kept)) : photo,
+    alone ? element("span", { className: "pair" }, photo, pictureOf(image, "As the model saw it", { kept: clause })) : photo,
     element("b", {}, image.predicted),
     image.answer === "wrong" && element("small", { className: "wrong" }, `✗ labelled ${image.label}`),
     element("small", {}, image.name),

@@ -21,28 +21,34 @@ function regionsOf(image, mask, width) {
   return regions.map((region, rank) => ({ ...region, colour: OKABE_ITO[rank % OKABE_ITO.length] }));
 }
 
+/** The lines between pixels of different concepts, on a canvas `scale` times the size of the mask. */
+function edgesOf(mask, width, scale) {
+  const path = new Path2D();
+  for (let i = 0; i < mask.length; i++) {
+    const [x, y] = [i % width, Math.floor(i / width)];
+    if (x > 0 && mask[i] !== mask[i - 1]) path.rect(x * scale - 1, y * scale - 1, 2, scale + 2);
+    if (y > 0 && mask[i] !== mask[i - width]) path.rect(x * scale - 1, y * scale - 1, scale + 2, 2);
+  }
+  return path;
+}
+
 /** Tints and outlines the regions; with `chosen`, dims all the others. */
 function drawRegions(context, mask, width, scale, regions, chosen) {
   const colours = new Map(regions.map(({ index, colour }) => [index, chosen ? "#000000b0" : `${colour}55`]));
   colours.set(chosen?.index, "transparent");
-  const outlines = new Path2D();
-  for (let i = 0, start = 0; i < mask.length; i++) {
-    const [x, y] = [i % width, Math.floor(i / width)];
-    if (i + width < mask.length && mask[i] !== mask[i + width]) outlines.rect(x * scale, (y + 1) * scale - 1, scale, 2);
-    if (x + 1 < width && mask[i] === mask[i + 1]) continue;
-    if (x + 1 < width) outlines.rect((x + 1) * scale - 1, y * scale, 2, scale);
-    context.fillStyle = colours.get(mask[i]);
-    context.fillRect((start % width) * scale, y * scale, (i + 1 - start) * scale, scale);
-    start = i + 1;
+  for (let start = 0, end = 1; end <= mask.length; end++) {
+    if (end % width && mask[end] === mask[start]) continue;
+    context.fillStyle = colours.get(mask[start]);
+    context.fillRect((start % width) * scale, Math.floor(start / width) * scale, (end - start) * scale, scale);
+    start = end;
   }
-  context.fillStyle = "#ffffffd0";
-  context.fill(outlines);
+  Object.assign(context, { fillStyle: "#fff" }).fill(edgesOf(mask, width, scale));
 }
 
 /** Writes the names that fit without covering an earlier one. */
 function drawNames(context, scale, regions) {
   const { width, height } = context.canvas;
-  const size = Math.round(width / 29);
+  const size = Math.round(width / 26);
   const taken = [];
   Object.assign(context, { font: `${size}px system-ui, sans-serif`, textBaseline: "middle" });
   for (const region of regions.filter(({ area }) => area)) {

@@ -1,6 +1,7 @@
 // One image: its story, its concepts, and each set as the model saw it.
 
-const PANEL_HEADINGS = { enough: "Minimal sufficient sets", needed: "Necessary sets" };
+const PANEL_HEADINGS = { enough: "Minimal sufficient sets, as the model saw them", needed: "Necessary sets, each one hidden" };
+const shading = element("input", { type: "checkbox" });
 
 function labelled(role, canvas) {
   return element("figure", {}, element("div", { className: "role" }, report.roles[role]), canvas);
@@ -9,16 +10,23 @@ function labelled(role, canvas) {
 function panelsOf(image, role) {
   const figures = image.panels
     .filter((panel) => panel[0] === role)
-    .map(([, kept, title, caption]) =>
-      element(
-        "figure",
-        {},
-        pictureOf(image, title, namesIn(image, kept)),
-        element("figcaption", {}, element("b", {}, title), caption),
-      ),
-    );
+    .map(([, indices, title, caption]) => {
+      const kept = namesIn(image, indices);
+      const picture = pictureOf(image, title, shading.checked ? { kept, lit: kept } : { kept });
+      return element("figure", {}, picture, element("figcaption", {}, element("b", {}, title), caption));
+    });
   if (!figures.length) return [];
   return [element("h2", {}, PANEL_HEADINGS[role]), element("div", { className: "panels" }, ...figures)];
+}
+
+/** The sets, with a switch for plain surfaces, where blur alone is hard to notice. */
+function setsOf(image) {
+  const sets = element("div");
+  const show = () => sets.replaceChildren(...Object.keys(PANEL_HEADINGS).flatMap((role) => panelsOf(image, role)));
+  shading.onchange = show;
+  show();
+  const label = element("label", { className: "note" }, shading, " Shade what is hidden");
+  return element("div", { className: "sets" }, image.panels.length && label, sets);
 }
 
 /** Links back to the browser, and to the neighbours among the images that its filters leave. */
@@ -50,8 +58,7 @@ function showImage(query) {
     element("p", { className: "lead" }, image.story.slice(1).join(" ")),
     element("p", { className: "note" }, `${image.name}, a ${image.split} image. ${image.notes}`),
     element("div", { className: "views" }, labelled("photo", pictureOf(image, image.name)), labelled("concepts", map), legend),
-    ...panelsOf(image, "enough"),
-    ...panelsOf(image, "needed"),
+    setsOf(image),
   );
   showConcepts(image, map, legend);
 }
@@ -59,5 +66,5 @@ function showImage(query) {
 addEventListener("keydown", (event) => {
   const rel = { ArrowLeft: "prev", ArrowRight: "next" }[event.key];
   const plain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
-  if (rel && plain) document.querySelector(`#image:not(.away) a[rel=${rel}]`)?.click();
+  if (rel && plain) document.querySelector(`#image.current a[rel=${rel}]`)?.click();
 });

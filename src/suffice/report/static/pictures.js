@@ -1,8 +1,11 @@
-// Paints canvases as they come into view. `data-image` names the photo; `data-kept`, if there, the concepts to keep.
+// Paints canvases as they come into view. Their attributes hold JSON: `data-image` is the photo's name, `data-kept`
+// the concepts to keep, if not all, and `data-lit` those to pick out by shading the rest.
 
+const SHADE = [27, 36, 48];
 const sources = new Map();
-const unpainted = new WeakSet();
 let lastFill = {};
+
+const imageOf = (canvas) => imageNamed.get(JSON.parse(canvas.dataset.image));
 
 /** An image's photo and mask, which the browser decodes in the background. */
 function sourceOf(image) {
@@ -22,19 +25,26 @@ function pixelsOf(picture) {
 }
 
 function paint(canvas) {
-  if (!unpainted.delete(canvas)) return;
-  const image = imageNamed.get(canvas.dataset.image);
+  if (!canvas.ariaBusy) return;
+  const image = imageOf(canvas);
   const source = sourceOf(image);
+  const { kept, lit } = canvas.dataset;
+  const covered = (names) => {
+    const chosen = new Set(JSON.parse(names).map((name) => image.concepts.indexOf(name)));
+    return channelOf(pixelsOf(source.mask), 0).map((index) => chosen.has(index));
+  };
   let picture = pixelsOf(source.photo);
-  if (canvas.dataset.kept) {
+  if (kept) {
     // The fill is the costly step, and an image's sets are painted one after another.
     if (lastFill.image !== image) lastFill = { image, planes: fillOf(picture, report.settings) };
-    const kept = JSON.parse(canvas.dataset.kept).map((name) => image.concepts.indexOf(name));
-    picture = blend(picture, channelOf(pixelsOf(source.mask), 0), lastFill.planes, kept, report.settings);
+    picture = blend(picture, covered(kept), lastFill.planes, report.settings);
   }
-  Object.assign(canvas, { width: picture.width, height: picture.height });
-  canvas.getContext("2d").putImageData(picture, 0, 0);
-  canvas.dataset.painted = "";
+  if (lit) {
+    const shaded = SHADE.map((shade, channel) => channelOf(picture, channel).map((value) => shade + 0.3 * (value - shade)));
+    picture = blend(picture, covered(lit), shaded, { feather: 0.004 });
+  }
+  Object.assign(canvas, { width: picture.width, height: picture.height }).getContext("2d").putImageData(picture, 0, 0);
+  canvas.ariaBusy = null;
 }
 
 const watcher = new IntersectionObserver(
@@ -42,7 +52,7 @@ const watcher = new IntersectionObserver(
     for (const { target, isIntersecting } of entries) {
       if (!isIntersecting) continue;
       watcher.unobserve(target);
-      sourceOf(imageNamed.get(target.dataset.image)).ready.then(() => setTimeout(paint, 0, target));
+      sourceOf(imageOf(target)).ready.then(() => setTimeout(paint, 0, target));
     }
   },
   { rootMargin: "400px" },
@@ -50,16 +60,15 @@ const watcher = new IntersectionObserver(
 
 /** Decoding starts at once, because printing cannot wait for it. */
 function watch(canvas) {
-  sourceOf(imageNamed.get(canvas.dataset.image));
-  unpainted.add(canvas);
+  sourceOf(imageOf(canvas));
+  canvas.ariaBusy = "true";
   watcher.observe(canvas);
   return canvas;
 }
 
-function pictureOf(image, description, kept) {
+function pictureOf(image, description, parts = {}) {
   const canvas = element("canvas", { role: "img", ariaLabel: description });
-  canvas.dataset.image = image.name;
-  if (kept) canvas.dataset.kept = JSON.stringify(kept);
+  for (const [name, value] of Object.entries({ image: image.name, ...parts })) canvas.dataset[name] = JSON.stringify(value);
   return watch(canvas);
 }
 

@@ -9,7 +9,7 @@ function route() {
   const isClass = (view) => name === "classes" && view.dataset.class && JSON.parse(view.dataset.class) === query.get("class");
   const current = views.find(isClass) ?? views.find((view) => name && view.id === name) ?? views[0];
   DRAWN[current.id]?.(query);
-  for (const view of views) view.classList.toggle("away", view !== current);
+  for (const view of views) view.classList.toggle("current", view === current);
   const section = current.id === "image" ? "images" : current.id || "classes";
   for (const link of document.querySelectorAll(".top a")) link.ariaCurrent = link.hash === `#${section}` ? "page" : null;
   return current;
@@ -22,12 +22,12 @@ addEventListener("hashchange", () => {
 
 // From the browser or an image, that view is printed; from anywhere else, the whole report.
 addEventListener("beforeprint", () => {
-  if (!views.some((view) => view.id in DRAWN && !view.classList.contains("away"))) {
-    for (const view of views) view.classList.toggle("away", view.id in DRAWN);
+  if (!views.some((view) => view.id in DRAWN && view.classList.contains("current"))) {
+    for (const view of views) view.classList.toggle("current", !(view.id in DRAWN));
   }
   const closed = document.querySelectorAll("details:not([open])");
   for (const details of closed) details.open = true;
-  document.querySelectorAll("[data-view]:not(.away) canvas").forEach(paint);
+  document.querySelectorAll(".current canvas").forEach(paint);
   const restore = () => {
     for (const details of closed) details.open = false;
     route();
