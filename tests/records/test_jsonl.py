@@ -32,19 +32,19 @@ def test_a_windows_file_with_empty_lines_nulls_and_unknown_fields_is_read(tmp_pa
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ('{"image": "a', "not JSON"),
-        (json.dumps([LEAST]), "one JSON object"),
-        (json.dumps(LEAST | {"predicted": None}), 'no "predicted"'),
-        (json.dumps(LEAST | {"score": "high"}), '"score" cannot be "high"'),
-        (json.dumps(LEAST | {"score": float("nan")}), "NaN"),
-        (json.dumps(LEAST | {"split": "test"}), '"split" is "test"'),
-        (json.dumps(LEAST | {"concepts": [1]}), "list of names"),
-        (json.dumps(LEAST | {"sufficient": [["bed"]]}), 'needs "concepts" and a "score"'),
+        ('{"image": "a', "truncated|malformed"),
+        (json.dumps([LEAST]), "Expected `object`"),
+        (json.dumps(LEAST | {"predicted": None}), "missing required field `predicted`"),
+        (json.dumps(LEAST | {"score": "high"}), "got `str`.*score"),
+        (json.dumps(LEAST | {"score": float("nan")}), "malformed"),
+        (json.dumps(LEAST | {"split": "test"}), "'test'.*split"),
+        (json.dumps(LEAST | {"concepts": [1]}), "Expected `str`.*concepts"),
+        (json.dumps(LEAST | {"sufficient": [["bed"]]}), "Expected `object`.*sufficient"),
         (json.dumps(LEAST | {"concepts": ["bed"]}), "holds wall"),
     ],
 )
 def test_a_faulty_line_is_named_with_its_cause(tmp_path, line, cause):
-    with pytest.raises(InputError, match=f"records.jsonl, line 2: .*{cause}"):
+    with pytest.raises(InputError, match=f"records.jsonl, line 2: .*({cause})"):
         read(tmp_path, f"{json.dumps(LEAST)}\n{line}\n")
 
 

@@ -1,6 +1,8 @@
 """Rules from a run, a file of records or the records themselves."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from suffice.errors import InputError
@@ -29,4 +31,17 @@ def learn_rules(
             raise InputError(f"{path} does not exist. Give a run folder or a JSON Lines file of records.")
         source = Run(path) if path.is_dir() else read_records(path)
     records, cautions = (source.records(), about_run(source)) if isinstance(source, Run) else (source, ())
-    return learn.learn_rules(records, RuleOptions(max_rules, max_core), cautions)
+    with _no_garbage_collection():
+        return learn.learn_rules(records, RuleOptions(max_rules, max_core), cautions)
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A large run makes millions of objects and no cycles; scanning them would take a quarter of the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

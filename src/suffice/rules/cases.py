@@ -1,7 +1,7 @@
 """Images as rules see them, and quick answers to "which images does this set match?"."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,7 +33,7 @@ def simplest_first(concepts: Concepts) -> tuple[int, Concepts]:
     return len(concepts), concepts
 
 
-def mode(counts: Counter[str]) -> str:
+def mode(counts: Mapping[str, int]) -> str:
     """The most frequent name; of several, the first in name order."""
     return min(counts, key=lambda name: (-counts[name], name))
 

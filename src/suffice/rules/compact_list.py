@@ -58,7 +58,8 @@ def _candidates(support: Index) -> Draft:
         matched = support.matching(rule[0], "present")
         return (matched & support.of_class[rule[1]]).bit_count() ** 2 / matched.bit_count()
 
-    best = set(heapq.nlargest(MAX_CANDIDATES, pool, key=promise))
+    commonest = heapq.nlargest(10 * MAX_CANDIDATES, pool, key=seen.__getitem__)
+    best = set(heapq.nlargest(MAX_CANDIDATES, commonest, key=promise))
     return [rule for rule in pool if rule in best]
 
 
@@ -76,7 +77,7 @@ def _with_thinned_copies(support: Index) -> Index:
 def _best_default(rules: Draft, index: Index) -> str:
     *_, (left, _) = decided(rules, "", index, "present")
     left = left or index.everything
-    return mode(Counter({name: (images & left).bit_count() for name, images in index.of_class.items()}))
+    return mode({name: (images & left).bit_count() for name, images in index.of_class.items()})
 
 
 def _agreement(rules: Draft, default: str, index: Index) -> int:

@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from suffice.rules.cases import Case
 
-_RISK = (32, 16, 8, 4, 2, 0)
-"""How exposed an image is with 0, 1, 2... sets left. Valuing spare sets covers more images that were not seen."""
+_RISK = {0: 16, 1: 8, 2: 4, 3: 2, 4: 1}
+"""How exposed an image is with so many sets left. Valuing spare sets covers more images that were not seen."""
 
 
 def core_order(cases: Sequence[Case]) -> list[str]:
@@ -15,14 +15,18 @@ def core_order(cases: Sequence[Case]) -> list[str]:
 
     The concept dropped next is the one whose loss adds least risk; of several, the last in name order.
     """
-    alive = [case.sets for case in cases]
+    alive = [list(case.sets) for case in cases]
     holders = defaultdict(list)
     loss: dict[str, int] = dict.fromkeys(sorted({c for sets in alive for s in sets for c in s}, reverse=True), 0)
 
     def stakes(position: int) -> dict[str, int]:
         sets = alive[position]
-        uses = Counter(concept for concepts in sets for concept in concepts)
-        return {concept: _risk(len(sets) - count) - _risk(len(sets)) for concept, count in uses.items()}
+        left: dict[str, int] = {}
+        for concepts in sets:
+            for concept in concepts:
+                left[concept] = left.get(concept, len(sets)) - 1
+        now = _RISK.get(len(sets), 0)
+        return {concept: _RISK.get(count, 0) - now for concept, count in left.items()}
 
     staked = [stakes(position) for position in range(len(cases))]
     for position, stake in enumerate(staked):
@@ -34,17 +38,13 @@ def core_order(cases: Sequence[Case]) -> list[str]:
         concept = min(loss, key=loss.__getitem__)
         for position in holders[concept]:
             if concept in staked[position]:
-                alive[position] = tuple(concepts for concepts in alive[position] if concept not in concepts)
+                alive[position] = [concepts for concepts in alive[position] if concept not in concepts]
                 old, staked[position] = staked[position], stakes(position)
                 for other, amount in old.items():
                     loss[other] += staked[position].get(other, 0) - amount
         del loss[concept]
         dropped.append(concept)
     return dropped[::-1]
-
-
-def _risk(sets_left: int) -> int:
-    return _RISK[min(sets_left, len(_RISK) - 1)]
 
 
 def covered_counts(order: Sequence[str], cases: Sequence[Case]) -> list[int]:

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 
-from suffice.rules.cases import Index, mode
+from suffice.rules.cases import Index, mode, simplest_first
 from suffice.rules.result import Concepts
 
 Draft = list[tuple[Concepts, str]]
@@ -27,7 +27,9 @@ def explanation_list(support: Index) -> tuple[Draft, str]:
         gain = sum(counts)
         return gain - max(counts), -gain, len(concepts), concepts
 
-    heap = [rank(concepts) for concepts in explained]
+    # Of the sets that explain just one image, only the simplest can be chosen for it. They are most of all sets.
+    own = (min((s for s in case.sets if len(explained[s]) == 1), key=simplest_first, default=None) for case in cases)
+    heap = [rank(concepts) for concepts in (*filter(None, own), *(s for s in explained if len(explained[s]) > 1))]
     heapq.heapify(heap)
     rules = []
     while uncovered:
@@ -35,7 +37,7 @@ def explanation_list(support: Index) -> tuple[Draft, str]:
         chosen = best[-1]
         if best != rank(chosen):
             continue
-        rules.append((chosen, mode(Counter(votes[chosen]))))
+        rules.append((chosen, mode(votes[chosen])))
         covered = uncovered.intersection(explained[chosen])
         uncovered -= covered
         touched: set[Concepts] = set()

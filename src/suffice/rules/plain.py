@@ -5,6 +5,8 @@ from typing import Any, ClassVar
 
 def plain(value: Any) -> Any:
     """A value with its tuples as lists and its results as dictionaries."""
+    if isinstance(value, (str, int, float)):
+        return value
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     if isinstance(value, dict):

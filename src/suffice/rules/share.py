@@ -1,6 +1,7 @@
 """A proportion that keeps its counts, so that it can always state its uncertainty."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import sqrt
 from typing import Any
 
@@ -43,6 +44,12 @@ class Share:
         return f"{self.count} of {self.total} ({self.value:.0%}; 95% interval {low:.0%} to {high:.0%})"
 
     def to_json(self) -> dict[str, Any]:
-        value = round(self.value, 4) if self.total else None
-        low, high = self.interval
-        return {"count": self.count, "total": self.total, "value": value, "interval": [round(low, 4), round(high, 4)]}
+        value, *interval = _rounded(self.count, self.total)
+        return {"count": self.count, "total": self.total, "value": value if self.total else None, "interval": interval}
+
+
+@lru_cache(maxsize=4096)
+def _rounded(count: int, total: int) -> tuple[float, ...]:
+    """Cached, since the clauses of a large run repeat the same few counts a million times."""
+    share = Share(count, total)
+    return tuple(round(number, 4) for number in (share.value, *share.interval))

@@ -1,5 +1,5 @@
 """A whole audit with nothing to download."""
 
-from suffice.api.demo.story import demo
+from suffice.api.demo.story import EXPECTED, demo
 
-__all__ = ["demo"]
+__all__ = ["EXPECTED", "demo"]

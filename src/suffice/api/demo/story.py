@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from suffice.api.audit import audit
 from suffice.api.demo.scenes import ANIMALS, CONCEPTS, Scene, draw_scene
 from suffice.api.demo.training import train
 from suffice.errors import InputError
@@ -23,8 +24,6 @@ def demo(out: str | Path = "demo-run") -> Run:
 
     What an earlier demo left there is used again. Nothing is overwritten.
     """
-    from suffice.api.audit import audit
-
     out = Path(out)
     makers = {"data": _write_data, "model": _write_model, EXPECTED: _write_expected}
     if not (out / MARKER).exists() and (taken := [name for name in (*makers, "run") if (out / name).exists()]):

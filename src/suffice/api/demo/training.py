@@ -7,7 +7,6 @@ import numpy as np
 import timm
 import torch
 from PIL import Image, ImageFilter
-from timm.models._hub import save_for_hf
 
 from suffice.progress import track
 from suffice.records.settings import Settings
@@ -45,7 +44,7 @@ def train(
             schedule.step()
     network.pretrained_cfg |= {"input_size": (3, size, size), "crop_pct": 1.0, "mean": (0.5,) * 3, "std": (0.5,) * 3}
     network = network.to(memory_format=torch.contiguous_format)
-    save_for_hf(network, str(folder), model_config={"label_names": classes}, safe_serialization=True)
+    timm.models.save_for_hf(network, str(folder), model_config={"label_names": classes}, safe_serialization=True)
 
 
 def _tensor(photos: Sequence[Image.Image]) -> torch.Tensor:

@@ -6,13 +6,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from suffice.data.table import read_rows
+from suffice.data.text import STRUCTURED, fold, read_structured
 from suffice.errors import InputError
 from suffice.records.finding_options import FindingOptions
 from suffice.rules.cautions import listed
 from suffice.runs.findings.result import Finding
 
 EVERY_CLASS = "*"
+_HEADERS = (
+    re.compile(r"(class(es)?|labels?|category)[ _]?(names?)?", re.IGNORECASE),
+    re.compile(r"(expected|(expected[ _]?)?concepts?)[ _]?\d*", re.IGNORECASE),
+)
+
+
+class _Line(NamedTuple):
+    where: str
+    class_name: str
+    cells: list[str]
 
 
 @dataclass(frozen=True)
@@ -53,19 +66,44 @@ def read_expectations(options: FindingOptions, classes: Sequence[str]) -> Expect
         raise InputError(f"{where}: {name!r} is not one class of the model. {hint}")
 
     concepts = defaultdict(list)
-    for where, name, cells in _rows(options.expected):
+    for where, name, cells in _lines(options.expected):
         concepts[name if name == EVERY_CLASS else resolve(name, where)] += cells
     blank = [options.blank_class] if isinstance(options.blank_class, str) else options.blank_class or ()
     return Expectations(dict(concepts), frozenset(resolve(name, "blank_class") for name in blank))
 
 
-def _rows(expected: str | Path | Mapping[str, Sequence[str]] | None) -> Iterator[tuple[str, str, list[str]]]:
-    """Where each class is named, its name, and the cells that hold its concepts."""
+def _lines(expected: str | Path | Mapping[str, Sequence[str]] | None) -> Iterator[_Line]:
     if not isinstance(expected, str | Path):
-        for name, concepts in (expected or {}).items():
-            yield "expected", str(name), [concepts] if isinstance(concepts, str) else list(concepts)
+        return _from_mapping(expected or {}, "expected")
+    path = Path(expected)
+    return _from_mapping(read_structured(path), str(path)) if path.suffix.lower() in STRUCTURED else _from_table(path)
+
+
+def _from_mapping(mapping: Any, where: str) -> Iterator[_Line]:
+    if not isinstance(mapping, Mapping):
+        raise InputError(f"{where} must map each class to its concepts, as in `bedroom: [bed, lamp]`.")
+    for name, concepts in mapping.items():
+        cells = concepts if isinstance(concepts, list | tuple | set) else [concepts]
+        if not all(isinstance(cell, str) for cell in cells):
+            raise InputError(f"{where}: the concepts of {name} must be a list of names.")
+        yield _Line(where, str(name), list(cells))
+
+
+def _from_table(path: Path) -> Iterator[_Line]:
+    """A row is a class and then its concepts. Under a header, columns of another name, such as notes, are ignored."""
+    rows = read_rows(path)
+    header = next((row for row in rows if all(any(map(word.fullmatch, row.cells)) for word in _HEADERS)), None)
+    if header is None:
+        for line, (first, *cells) in rows:
+            name, *concept = re.split(r":\s+", first, maxsplit=1)
+            yield _Line(f"{path}, line {line}", name, [*concept, *cells])
         return
-    raise NotImplementedError
+    column = next(at for at, cell in enumerate(header.cells) if _HEADERS[0].fullmatch(cell))
+    ignored = {at for at, cell in enumerate(header.cells) if cell and not _HEADERS[1].fullmatch(cell)}
+    for line, cells in rows:
+        if line > header.line and cells != header.cells:
+            name = cells[column] if column < len(cells) else ""
+            yield _Line(f"{path}, line {line}", name, [cell for at, cell in enumerate(cells) if at not in ignored])
 
 
 def _parts(cell: str) -> list[str]:
@@ -73,4 +111,4 @@ def _parts(cell: str) -> list[str]:
 
 
 def _key(name: str) -> str:
-    return " ".join(name.casefold().replace("_", " ").split())
+    return " ".join(fold(name).replace("_", " ").split())

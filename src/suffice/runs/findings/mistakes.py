@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from suffice.records.record import Record
 from suffice.rules.cases import Case, explained_by
+from suffice.rules.cautions import listed
 from suffice.rules.cover import greedy_cover
 from suffice.rules.result import Concepts
 from suffice.rules.share import Share
@@ -41,7 +42,7 @@ def _explain(label: str, predicted: str, records: Sequence[Record], rate: Share)
     if not cover:
         return
     share = Share(len(explained[cover[0]]), len(records))
-    reasons = "; ".join(f"{_words(concepts)} ({len(explained[concepts])})" for concepts in cover)
+    reasons = "; ".join(f"{' ∧ '.join(concepts) or 'the blank'} ({len(explained[concepts])})" for concepts in cover)
     yield Finding(
         kind="mistake",
         class_name=predicted,
@@ -57,4 +58,4 @@ def _explain(label: str, predicted: str, records: Sequence[Record], rate: Share)
 
 
 def _words(concepts: Concepts) -> str:
-    return " with ".join(concepts) or "the blank"
+    return f"the set of {listed(concepts)}" if len(concepts) > 1 else "".join(concepts) or "the blank"

@@ -64,7 +64,7 @@ def reliance(suspect: Suspect, trial: Transplant | None) -> Finding:
 def _evidence(suspect: Suspect, trial: Transplant | None) -> Iterator[str]:
     yield f"Images of the class for which it suffices alone: {suspect.alone}."
     if suspect.outside.total:
-        yield f"It is in {suspect.inside.value:.0%} of the class's images and {suspect.outside.value:.0%} of the others."
+        yield f"It is in {suspect.inside.value:.0%} of the class and {suspect.outside.value:.0%} of the other images."
     if trial is None:
         yield "It was not tested by transplant."
     else:
