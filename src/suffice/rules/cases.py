@@ -8,6 +8,9 @@ from functools import cached_property
 from suffice.records.record import Record
 from suffice.rules.result import Concepts, Match
 
+COMMON = 16
+"""The images of a set that explains this many are remembered. Remembering every set's would take gigabytes."""
+
 
 @dataclass(frozen=True, slots=True)
 class Case:
@@ -68,6 +71,7 @@ class Index:
         self.everything = (1 << len(cases)) - 1
         self.counted = self._group(("",) * case.counted for case in cases)[""]
         self.of_class = self._group((case.predicted,) for case in cases)
+        self._common: dict[Concepts, int] = {}
         self._holding = self._group(case.concepts for case in cases)
 
     def _group(self, names_of_cases: Iterable[Iterable[str]]) -> defaultdict[str, int]:
@@ -84,7 +88,12 @@ class Index:
     def matching(self, concepts: Concepts, match: Match) -> int:
         """The cases that the set matches."""
         if match == "explained":
-            return bits(self.explained.get(concepts, ()))
+            positions = self.explained.get(concepts, ())
+            if len(positions) < COMMON:
+                return bits(positions)
+            if concepts not in self._common:
+                self._common[concepts] = bits(positions)
+            return self._common[concepts]
         images = self.everything
         for concept in concepts:
             images &= self._holding[concept]

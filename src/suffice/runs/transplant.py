@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from scipy.ndimage import distance_transform_edt
 
 from suffice.data.sample import Sample
 from suffice.errors import InputError, ModelError
@@ -88,7 +90,21 @@ def _trial(
         for host, stranger, donor in pairs[start : start + BATCH // 2]:
             source = view(donor)
             shape = (source.mask == source.concepts.index(suspect.concept))[..., None]
-            pictures += [np.where(shape, photo, view(host).photo) for photo in (source.photo, view(stranger).photo)]
+            control = _control(view(stranger), suspect.concept)
+            pictures += [np.where(shape, photo, view(host).photo) for photo in (source.photo, control)]
         scores = model.scores(torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2), settings.score)
         flipped += (scores.argmax(axis=1) == target).tolist()
     return {"flipped": sum(flipped[::2]), "control": sum(flipped[1::2])}
+
+
+def _control(stranger: View, concept: str) -> NDArray[np.float32]:
+    """What a control patch is cut from: a photo of another class or, if that has the concept too, its pixels alone.
+
+    Pasting a background also erases the host's object. Another class's background, spread over its own object, does
+    the same, so only what is particular to this class's background is measured.
+    """
+    if concept not in stranger.concepts:
+        return stranger.photo
+    elsewhere = stranger.mask != stranger.concepts.index(concept)
+    rows, columns = distance_transform_edt(elsewhere, return_distances=False, return_indices=True)
+    return np.asarray(stranger.photo[rows, columns])

@@ -37,11 +37,13 @@ class Expectations:
 
     def allow(self, finding: Finding) -> bool:
         """Whether the finding is only what was expected."""
-        if not finding.concepts:
-            return finding.kind != "mistake" and finding.class_name in self.blank_classes
+        # Where any background does as well as the class's own, that too is the answer to nothing.
+        any_background = finding.kind == "background" and finding.transplant and not finding.transplant.confirmed
+        if (finding.kind in ("blank", "tint") or any_background) and finding.class_name in self.blank_classes:
+            return True
         cells = [*self.concepts.get(finding.class_name, ()), *self.concepts.get(EVERY_CLASS, ())]
         allowed = {_key(name) for cell in cells for name in (cell, *_parts(cell))}
-        return allowed.issuperset(map(_key, finding.concepts))
+        return bool(finding.concepts) and allowed.issuperset(map(_key, finding.concepts))
 
     def strays(self, seen: set[str]) -> list[str]:
         """The expected concepts that are none of those seen."""

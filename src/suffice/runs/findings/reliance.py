@@ -8,8 +8,6 @@ from suffice.rules.share import Share
 from suffice.runs.findings.result import EXAMPLES, Finding, Transplant
 from suffice.runs.findings.suspects import Suspect, is_much
 
-LARGE_EFFECT = 0.3
-"""A concept that seldom suffices alone must flip this much more of the photos than its control."""
 MOST = 0.5
 
 Trials = dict[tuple[str, str], Transplant]
@@ -30,11 +28,10 @@ def stands(suspect: Suspect, trial: Transplant | None) -> bool:
     Where the blank nearly gives a class, any scrap can tip it over, so sufficing alone is not enough once a transplant
     has failed. But a host's own object can outweigh a real cue, so one that is the class's own and carries most stays.
     """
-    if not is_much(suspect.alone):
-        return trial is not None and trial.confirmed and trial.flipped.value - trial.control.value >= LARGE_EFFECT
-    if trial is None or trial.confirmed:
-        return True
-    return suspect.alone.value >= MOST and (suspect.typical or suspect.concept == BACKGROUND)
+    if trial is None:
+        return is_much(suspect.alone)
+    carries_most = is_much(suspect.alone) and suspect.alone.value >= MOST
+    return trial.confirmed or (carries_most and (suspect.typical or suspect.concept == BACKGROUND))
 
 
 def reliance(suspect: Suspect, trial: Transplant | None) -> Finding:
@@ -47,7 +44,11 @@ def reliance(suspect: Suspect, trial: Transplant | None) -> Finding:
         claims.append(f"alone it suffices for {suspect.alone.value:.0%} of the class")
     if trial and confirmed:
         claims.append(f"pasted into other photos it turns {trial.flipped.value:.0%} into {name}")
-    effect = trial.flipped.minus(trial.control)[0] if trial and confirmed else 0.0
+    strength = suspect.alone.interval[0] / 2
+    if trial and confirmed:
+        strength = 0.5 + strength / 2 + trial.flipped.minus(trial.control)[0] / 4
+    elif trial and not suspect.typical:
+        strength /= 2
     return Finding(
         kind="background" if background else "concept",
         class_name=name,
@@ -56,7 +57,7 @@ def reliance(suspect: Suspect, trial: Transplant | None) -> Finding:
         evidence=tuple(_evidence(suspect, trial)),
         examples=suspect.images[:EXAMPLES],
         share=suspect.alone,
-        strength=effect + (1 - effect) * suspect.alone.interval[0] / 2,
+        strength=strength,
         transplant=trial,
     )
 

@@ -45,7 +45,7 @@ class Finding(Plain):
     share: Share
     """The images that show it, of the class's (for a mistake: of those with that mistake)."""
     strength: float
-    """From 0 to 1; findings are ranked by it."""
+    """From 0 to 1; findings are ranked by it. Above 0.5 only where a transplant confirms it."""
     transplant: Transplant | None = None
     label: str | None = None
     """For a mistake, the true class."""
