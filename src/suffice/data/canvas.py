@@ -23,6 +23,8 @@ class Drawing:
     shapes: list[Shape]
     instances: bool = True
     """False where a shape is all the pixels of its name, as in an index mask."""
+    label: str | None = None
+    """The photo's class, in formats where it takes the whole annotation to know it."""
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,15 @@ from suffice.data.sample import Sample
 from suffice.records.record import Split
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Entry:
     """What is known of an image before it is decoded. Small and picklable, so that it can be sent to a worker."""
 
     name: str
     """Unique in the data set, and never an absolute path."""
-    read: Callable[[], Sample] = field(repr=False)
+    read: Callable[[], Sample] = field(repr=False, compare=False)
     label: str | None = None
+    """PASCAL-Part's labels are known only from the loaded sample."""
     split: Split | None = None
     group: str | None = None
     path: Path | None = None
@@ -24,7 +25,8 @@ class Entry:
 
     def load(self) -> Sample:
         """Decode the photo and its mask. Raises `InputError` for anything wrong with them."""
-        return replace(self.read(), name=self.name, label=self.label, split=self.split)
+        sample = self.read()
+        return replace(sample, name=self.name, label=self.label or sample.label, split=self.split)
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,18 +49,34 @@ class Folder:
         roots = tuple(folder.as_posix().rstrip("/") + "/" for folder in folders)
         return cls(roots, tuple(sorted({file for root in roots for file in _walk(root, ())})))
 
+    @classmethod
+    def around(cls, file: Path) -> "Folder":
+        """The files beside an annotation, and in the folders above it up to the one that holds `masks` or `labels`."""
+        homes = file.absolute().parents[:4]
+        inside = [at for at, home in enumerate(homes[:-1]) if MASK_WORDS.intersection(words(home.name))]
+        homes = homes[: inside[0] + 2 if inside else 1]
+        return cls((parent(f"{homes[-1].as_posix()}/"),), tuple(p.as_posix() for h in homes for p in h.glob("*.*")))
+
     @cached_property
     def pictures(self) -> tuple[str, ...]:
         return self.ending(*PICTURES)
 
     def ending(self, *ends: str) -> tuple[str, ...]:
         """The files whose paths end so, in any letter case."""
-        return tuple(file for file in self.files if file.lower().endswith(ends))
+        return tuple(file for file, lower in zip(self.files, self._lower, strict=True) if lower.endswith(ends))
+
+    @cached_property
+    def _lower(self) -> tuple[str, ...]:
+        return tuple(file.lower() for file in self.files)
 
     def named(self, *names: str) -> tuple[str, ...]:
         """The files of these lower-case names: the shallowest first, then in the order of `names`."""
         found = self.ending(*(f"/{name}" for name in names))
         return tuple(sorted(found, key=lambda file: (file.count("/"), names.index(base(file).lower()))))
+
+    def inside(self, name: str, *ends: str) -> tuple[str, ...]:
+        """The files that end so, at any depth in a folder of this lower-case name."""
+        return tuple(file for file in self.ending(*ends) if f"/{name}/" in f"/{self.relative(file).lower()}")
 
     def relative(self, file: str) -> str:
         return next((file[len(root) :] for root in self.roots if file.startswith(root)), base(file))

@@ -1,24 +1,27 @@
 """What the values and colours of a mask mean."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from suffice.data.files import Folder, parent
 from suffice.data.overlaps import concept_name
 from suffice.data.table import NAME_HEADERS, read_lines, read_list, read_rows, under_header
 from suffice.data.text import STRUCTURED, read_structured
+from suffice.data.vocabularies import SCENE_PARSING
 from suffice.errors import InputError
-from suffice.records.data_options import Names
+from suffice.records.data_options import DataOptions, Names
 from suffice.records.record import BACKGROUND
 
 FILE_NAMES = (
     *("concepts.txt", "concepts.csv", "concepts.json", "names.txt", "names.csv", "names.json", "labelmap.txt"),
     *("_classes.csv", "class_dict.csv", "id2label.json", "colors.csv", "colours.csv", "colors.txt", "colours.txt"),
     *("palette.csv", "palette.txt", "label_colors.txt", "class_names.txt", "classes.txt", "classes.csv"),
-    *("classes.json", "obj.names"),
+    *("classes.json", "obj.names", "objectinfo150.txt", "objectinfo150.csv"),
 )
 """Files that are taken to name the masks near them, best first."""
 
@@ -52,7 +55,28 @@ def read_legend(names: Names) -> Legend:
     path = Path(names)
     if path.suffix.lower() in STRUCTURED:
         return legend_of(read_structured(path), path.name)
+    if path.stem.lower() == "objectinfo150":
+        # ADE20K's list gives every synonym. Its CSV also has `;` for spaces, so no name can be told from that.
+        if path.suffix.lower() == ".csv":
+            return legend_of(SCENE_PARSING, path.name)
+        return _legend([(where, name.split(",")[0], value) for where, name, value in _table(path)], path.name)
     return _legend(_table(path) or _numbered_lines(path) or _listed(path), path.name)
+
+
+def legends(folder: Folder, options: DataOptions) -> Callable[[str], Legend | None]:
+    """A function from a mask to its names: those given, or those in the nearest file of a usual name."""
+    if options.names is not None:
+        given = read_legend(options.names)
+        return lambda _: given
+    files = folder.named(*FILE_NAMES)
+    read = cache(read_legend)
+
+    @cache
+    def nearest(home: str) -> Legend | None:
+        above = [file for file in files if home.startswith(parent(file))]
+        return read(max(above, key=lambda file: len(parent(file))) if above else files[0]) if files else None
+
+    return lambda mask: nearest(parent(mask))
 
 
 def legend_of(content: Any, source: str) -> Legend:

@@ -39,12 +39,14 @@ class Listing:
     """Whether people who use this format sort photos into a folder for each class."""
 
 
-def pair(annotations: Iterable[tuple[str, str]], photos: Photos, draw: Callable[[str], Draw]) -> Listing:
-    """Match each (annotation file, stem of its photo) with that photo."""
+def pair(
+    annotations: Iterable[str], photos: Photos, draw: Callable[[str], Draw], name: Callable[[str], str] = stem
+) -> Listing:
+    """Match each annotation file with the photo whose stem is its `name`."""
     claims: dict[str, list[str]] = defaultdict(list)
     listing = Listing([], photos.files)
-    for file, name in annotations:
-        found = photos.find(name, photos.folder.folders(file))
+    for file in annotations:
+        found = photos.find(name(file), photos.folder.folders(file))
         for photo in found:
             claims[photo] += [file] if len(found) == 1 else [file, *(other for other in found if other != photo)]
         if not found:
@@ -52,11 +54,6 @@ def pair(annotations: Iterable[tuple[str, str]], photos: Photos, draw: Callable[
     for photo, files in claims.items():
         listing.items.append(Item(photo, draw(files[0]) if len(files) == 1 else unclear(photo, files)))
     return listing
-
-
-def by_stem(files: Iterable[str], suffix: str = "") -> list[tuple[str, str]]:
-    """Annotations that are named as their photos, but for a suffix such as `_seg`."""
-    return [(file, stem(file)[: -len(suffix) or None]) for file in files]
 
 
 def unclear(photo: str, files: Iterable[str]) -> Draw:

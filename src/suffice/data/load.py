@@ -72,7 +72,8 @@ def _read(item: Sample | Mapping[str, Any], reading: Reading, options: DataOptio
     image, mask = _as_path(item["image"]), _as_path(item.get("mask"))
     draw = None if mask is None else single.drawer(mask, image, options)
     name = item.get("name") or (image.name if isinstance(image, Path) else "image")
-    return replace(reading.sample(image, draw, name), label=item.get("label"))
+    sample = reading.sample(image, draw, name)
+    return replace(sample, label=item.get("label") or sample.label)
 
 
 def _read_at(items: Sequence[Any], index: int, reading: Reading, options: DataOptions) -> Sample:

@@ -8,6 +8,7 @@ from pathlib import Path
 from suffice.data import formats, labels
 from suffice.data.dataset import Dataset, Entry
 from suffice.data.files import MASK_WORDS, PICTURES, Folder, parent, words
+from suffice.data.formats import yolo
 from suffice.data.listing import Item, Listing, counted
 from suffice.data.reading import Reading
 from suffice.data.sample import Sample
@@ -43,7 +44,7 @@ def open_path(source: Path, options: DataOptions) -> Dataset:
     if table:
         items = labels.from_table(items, Path(table), problems)
 
-    start = len(parent(os.path.commonprefix(list(paired))))
+    start = len(os.path.commonpath({parent(file) for file in paired}).rstrip(os.sep)) + 1
     entries = sorted((_entry(item, item.file[start:], folder, reading) for item in items), key=lambda entry: entry.name)
     unpaired = tuple(map(valid, bare + listing.strays))
     return Dataset(tuple(entries), name, path, name != "photos", tuple(map(valid, problems)), unpaired)
@@ -65,11 +66,11 @@ def _folder(path: Path, options: DataOptions) -> Folder:
     if suffix not in (*_ANNOTATIONS, ".csv", ".tsv"):
         remedy = "Unpack it first." if suffix in (".zip", ".tar", ".gz", ".tgz") else "Give the data's folder."
         raise InputError(f"{path} is not an annotation file. {remedy}")
-    folder = Folder.list(path.parent, *apart)
+    folder = Folder.list(path.parent, *apart, *(yolo.elsewhere(path) if suffix in yolo.YAML else ()))
     if not apart and not MASK_WORDS.isdisjoint(words(path.parent.name)[:1]):
         folder = Folder.list(path.parent.parent)  # The photos of `annotations/x.json` lie beside that folder.
     # Naming one annotation file leaves out the others.
-    others = set(folder.ending(*_ANNOTATIONS)) - {path.as_posix()}
+    others = set(folder.ending(*_ANNOTATIONS)) - {path.as_posix()} if suffix in _ANNOTATIONS else set()
     return replace(folder, files=tuple(file for file in folder.files if file not in others))
 
 
@@ -94,6 +95,6 @@ def _read(item: Item, reading: Reading, roots: tuple[str, ...]) -> Sample:
     except InputError as error:
         # Messages end up in reports, which must not tell where the data lies.
         message = str(error)
-        for root in roots:
+        for root in (*roots, parent(item.file)):
             message = message.replace(root, "").replace(str(Path(root)) + os.sep, "")
         raise InputError(valid(message)) from None

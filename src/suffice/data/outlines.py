@@ -24,7 +24,8 @@ def from_polygons(name: str, polygons: Sequence[NDArray[Any]], size: Size, sourc
 
 def box(left: float, top: float, width: float, height: float) -> NDArray[np.float64]:
     """A box's corners."""
-    return np.array([[0, 0], [0, 1], [1, 1], [1, 0]]) * np.array([width, height], float) + (left, top)
+    right, bottom = left + width, top + height
+    return np.array([[left, top], [left, bottom], [right, bottom], [right, top]], float)
 
 
 def from_code(name: str, counts: str | list[int], size: Size, source: object) -> Shape:

@@ -27,14 +27,15 @@ def resolve(
 ) -> tuple[NDArray[np.uint8], tuple[str, ...]]:
     """A sample's `mask` and `concepts`. Pixels outside every shape are the background.
 
-    The result does not depend on the order of the shapes: of two equal areas, the earlier name wins. `renames` maps
+    The result does not depend on the order of the shapes: of two equal areas, the later name wins, as
+    `bottle body` must over `bottle`. `renames` maps
     folded names to new ones, after the overlaps are settled. `instances` numbers the shapes that share a name.
 
     >>> from suffice.data.shapes import from_pixels
     >>> resolve([from_pixels("window", np.array([[0, 1, 0]])), from_pixels("wall", np.array([[1, 1, 0]]))], (1, 3))
     (array([[1, 2, 0]], dtype=uint8), ('background', 'wall', 'window'))
     """
-    ordered = sorted(shapes, key=lambda s: (s.area, s.name, s.starts.tobytes(), s.stops.tobytes()), reverse=True)
+    ordered = sorted(shapes, key=lambda s: (-s.area, s.name, s.starts.tobytes(), s.stops.tobytes()))
     # No shape starts or stops between two neighbouring edges, so each such stretch has one owner.
     edges = np.unique(np.concatenate([[0, size[0] * size[1]], *(e for s in ordered for e in (s.starts, s.stops))]))
     owners = np.zeros(len(edges) - 1, np.intp)

@@ -72,7 +72,7 @@ def deep_colour(image: ImageFile.ImageFile, source: Path | bytes) -> NDArray[np.
     with opened(source, "The picture") as again:
         swapped = other if isinstance(arguments, str) else (other, *arguments[1:])
         again.tile = [tile._replace(args=swapped) for tile in again.tile]
-        return np.asarray(image).astype(np.uint16) << 8 | np.asarray(again)
+        return np.asarray(np.asarray(image, np.uint16) << 8 | np.asarray(again), np.uint16)
 
 
 def as_array(value: Any, name: object) -> NDArray[Any]:

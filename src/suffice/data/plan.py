@@ -20,15 +20,20 @@ def plan(dataset: Dataset, *, seed: int = 0, limit: int | None = None) -> list[E
     The split is the data's own, unless that leaves no support images. Otherwise a photo's side is drawn from the
     seed and its bytes, or from its group, so copies stay together and new photos never move old ones.
     """
-    if limit is not None and limit < 1:
-        raise InputError(f"limit is {limit}; it must be at least 1.")
     entries: Sequence[Entry] = dataset.entries
     if all(entry.split == "validation" for entry in entries):
         entries = [replace(entry, split=None) for entry in entries]
     side = _sides(entries, seed)
     supported = any(side(entry) == "support" for entry in entries)
-    taken = _stratified(entries, (lambda entry: entry.label, lambda entry: entry.split), seed)[:limit]
+    taken = order(entries, seed=seed, limit=limit)
     return [replace(entry, split=side(entry) if supported else "support") for entry in taken]
+
+
+def order(entries: Sequence[Entry], *, seed: int = 0, limit: int | None = None) -> list[Entry]:
+    """The first `limit` entries of a seeded order that is stratified by label, and by split within each label."""
+    if limit is not None and limit < 1:
+        raise InputError(f"limit is {limit}; it must be at least 1.")
+    return _stratified(entries, (lambda entry: entry.label, lambda entry: entry.split), seed)[:limit]
 
 
 def _chance(seed: int, *keys: object) -> float:

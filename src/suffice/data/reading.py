@@ -53,4 +53,6 @@ class Reading:
         if photo.orientation > 1 and not self.drawn_on:
             frame = "upright" if drawing.size == upright else "stored"
             canvas.notes.append(f"the photo is EXIF-rotated, and its mask is taken as --drawn-on {frame}")
-        return replace(sample, mask=mask, concepts=concepts, notes=tuple(dict.fromkeys(canvas.notes)))
+        return replace(
+            sample, mask=mask, concepts=concepts, label=drawing.label, notes=tuple(dict.fromkeys(canvas.notes))
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from suffice.data.files import Folder
-from suffice.data.formats import coco, masks, photos
+from suffice.data.formats import ade20k, cityscapes, coco, labelme, masks, pascal_part, photos, sceneparsing, voc, yolo
 from suffice.data.listing import Listing
 from suffice.errors import InputError
 from suffice.records.data_options import DataOptions, Format
@@ -12,6 +12,13 @@ Find = Callable[[Folder, DataOptions], Listing | None]
 
 DISTINCT: dict[Format, Find] = {
     "coco": coco.find,
+    "yolo": yolo.find,
+    "labelme": labelme.find,
+    "pascal-part": pascal_part.find,
+    "voc": voc.find,
+    "cityscapes": cityscapes.find,
+    "ade20k": ade20k.find,
+    "sceneparsing": sceneparsing.find,
 }
 """Formats with marks of their own. A folder that holds two of them needs `format`."""
 GENERAL: dict[Format, Find] = {"masks": masks.find, "photos": photos.find}

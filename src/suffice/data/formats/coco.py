@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Raw, Struct
@@ -64,6 +64,9 @@ class _File(Struct):
 class _Code(Struct):
     size: tuple[int, int]
     counts: str | list[int]
+
+
+_OUTLINE: Any = _Code | list[list[float] | float] | None
 
 
 class _Part(NamedTuple):
@@ -197,7 +200,7 @@ def _shapes(note: _Annotation, part: _Part, size: Size, canvas: Canvas) -> Itera
     name = _category(note.category_id, part)
     if name is None:
         return
-    outline = parse_json(note.segmentation, _Code | list[list[float] | float] | None, file)  # type: ignore[arg-type, var-annotated]
+    outline = parse_json(note.segmentation, _OUTLINE, file)
     if isinstance(outline, _Code):
         _check_size(outline.size, size, file, canvas)
         yield from_code(name, outline.counts, size, file)
@@ -207,7 +210,7 @@ def _shapes(note: _Annotation, part: _Part, size: Size, canvas: Canvas) -> Itera
         raise InputError(f"{file}: a polygon of {name} in {_name(part)} has an x with no y. Correct it.")
     polygons = [np.reshape(ring, (-1, 2)) for ring in rings if len(ring) >= 6]
     if not polygons:
-        corners = parse_json(note.bbox, list[float] | None, file)  # type: ignore[arg-type, var-annotated]
+        corners = note.bbox != _NULL and parse_json(note.bbox, list[float], file)
         if not corners or len(corners) != 4:
             canvas.notes.append("a shape with no outline and no box is left out")
             return

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from suffice.data.canvas import Canvas, Drawing
-from suffice.data.files import MASK_WORDS, PHOTO_WORDS, PICTURES, Folder, Photos, parent, place, split_of, stem, words
-from suffice.data.legend import FILE_NAMES, Legend, read_legend
+from suffice.data.files import MASK_WORDS, PHOTO_WORDS, PICTURES, Folder, Photos, place, split_of, stem, words
+from suffice.data.legend import Legend, legends
 from suffice.data.listing import Item, Listing, unclear
 from suffice.data.raster import draw_layers, draw_mask
 from suffice.data.text import fold, valid
@@ -58,22 +58,6 @@ def find(folder: Folder, options: DataOptions) -> Listing | None:
             listing.items.append(Item(photo, partial(_draw, layers, legend_for(layers[0][1]))))
             listing.strays += [folder.relative(file) for concept, file in files if whole and concept]
     return listing
-
-
-def legends(folder: Folder, options: DataOptions) -> Callable[[str], Legend | None]:
-    """A function from a mask to its names: those given, or those in the nearest file of a usual name."""
-    if options.names is not None:
-        given = read_legend(options.names)
-        return lambda _: given
-    files = folder.named(*FILE_NAMES)
-    read = cache(read_legend)
-
-    @cache
-    def nearest(home: str) -> Legend | None:
-        above = [file for file in files if home.startswith(parent(file))]
-        return read(max(above, key=lambda file: len(parent(file))) if above else files[0]) if files else None
-
-    return lambda mask: nearest(parent(mask))
 
 
 def _below_photos(folders: tuple[str, ...]) -> tuple[str, ...]:
