@@ -8,22 +8,22 @@ import numpy as np
 from suffice.search.border import along_border
 from suffice.search.exact import exact
 from suffice.search.ledger import Asking, Ledger
-from suffice.search.pool import Pool
+from suffice.search.pool import Mask, Pool
 from suffice.search.prior import Floats, Prior
 
-# The least chance of sufficing at which a set is worth a query.
+# The least chance of sufficing at which a set is worth a query. One more set adds less to an answer that has many,
+# so the chance needed for exploring grows as a power of their number, up to a ceiling.
 WORTH_SHRINKING = 0.11
-WORTH_EXPLORING = 0.013
+WORTH_EXPLORING = 0.014
 GROWTH = 0.55
-"""One more set adds less to an answer that has many, so the chance needed grows as this power of their number."""
-HIGHEST = 0.1
+CEILING = 0.1
 
 BATCH = 8
 BATCH_CHANCE = 0.4
-"""A batch ends when its chances add up to this: a sufficient set would change what is worth asking next."""
-REFRESH_EVERY = 12
-CHEAP_PROOF = 8
+"""A batch ends when its chances add up to this, since a sufficient set changes what is worth asking next."""
+CHEAP_PROOF = 12
 SATURATED = 1e-6
+EVERY = 8
 
 
 def guided(ledger: Ledger, areas: Floats, *, logits: bool) -> Asking[None]:
@@ -31,75 +31,52 @@ def guided(ledger: Ledger, areas: Floats, *, logits: bool) -> Asking[None]:
     margin = _margins(ledger.threshold, logits)
     blank = margin(ledger.scores[0])
     pool = Pool(ledger, Prior(areas, blank, margin(ledger.scores[ledger.full])))
-    slots = [pool.slot[ledger.full], pool.slot[0]]
-    for slot in slots:
-        pool.take(slot)
-    unseen: list[int] = []
-    failed = flat = 0
-    while slots:
-        batch = [pool.subsets[slot] for slot in slots]
+    batch = [pool.take(pool.slot[subset]) for subset in (ledger.full, 0)]
+    failed = like_blank = 0
+    while batch:
         yield from ledger.ask(batch)
         margins = [margin(ledger.scores[subset]) for subset in batch]
-        pool.belief.observe(slots, margins)
+        pool.belief.observe([pool.slot[subset] for subset in batch], margins)
         for subset in filter(ledger.suffices, batch):
             pool.close_above(subset)
-
         failed += sum(value < 0 for value in margins)
-        flat += sum(abs(value - blank) < -0.05 * blank for value in margins)
-        if failed >= 6 and flat >= 0.75 * failed:
+        like_blank += sum(abs(value - blank) < -0.05 * blank for value in margins)
+        if failed >= 6 and like_blank >= 0.75 * failed:
             break
+        unchecked = ledger.next_to_check()
+        batch = _shrink(ledger, pool, unchecked) if unchecked else _explore(ledger, pool)
 
-        unseen += batch
-        stale = not pool.exhaustive and len(unseen) > 0
-        slots = [] if stale and (len(unseen) >= REFRESH_EVERY or 0 in batch) else _guesses(ledger, pool)
-        pending = ledger.next_to_check()
-        if (
-            stale
-            and not slots
-            and (pending is None or len(unseen) >= REFRESH_EVERY or 0 in batch or pending.bit_count() > BIG)
-        ):
-            pool.refresh(pending or ledger.full, unseen)
-            unseen = []
-            slots = _guesses(ledger, pool)
-        if not slots and pending:
-            checks = ledger.unchecked(pending)
-            if not pool.exhaustive:
-                pool.offer(checks)
-            slots = [pool.slot[subset] for subset in checks]
-            for slot in slots:
-                pool.take(slot)
-
-    if flat >= 0.75 * failed:
+    if like_blank >= 0.75 * failed:
         yield from along_border(ledger, np.argsort(areas, kind="stable").tolist())
     elif pool.exhaustive and pool.open.sum() <= CHEAP_PROOF:
         yield from exact(ledger)
 
 
-BIG = 0
+def _shrink(ledger: Ledger, pool: Pool, sufficient: int) -> list[int]:
+    """Subsets of `sufficient` that may well suffice, or else its checks. Guesses leave the budget room for those."""
+    pool.deepen(sufficient)
+    spare = ledger.spare(sufficient)
+    guesses = _guess(pool, pool.inside(sufficient), WORTH_SHRINKING, min(BATCH, spare) if spare >= 0 else BATCH)
+    return guesses or [pool.take(pool.slot[subset]) for subset in ledger.unchecked(sufficient)]
 
 
-def _guesses(ledger: Ledger, pool: Pool) -> list[int]:
-    """The next batch: subsets of a sufficient set that awaits its checks, or any open sets if none does."""
-    if pending := ledger.next_to_check():
-        among, least, spare = pool.among(pending), WORTH_SHRINKING, ledger.spare(pending)
-        most = min(BATCH, spare) if spare >= 0 else BATCH
-    else:
-        among, least, most = (
-            pool.among(ledger.full),
-            min(HIGHEST, WORTH_EXPLORING * len(ledger.smallest) ** GROWTH),
-            BATCH,
-        )
-    slots: list[int] = []
+def _explore(ledger: Ledger, pool: Pool) -> list[int]:
+    """Open sets that may suffice. Widening costs more as queries add up, so it is done less often, but always last."""
+    least = min(CEILING, WORTH_EXPLORING * len(ledger.smallest) ** GROWTH)
+    pool.widen(after=max(8, len(ledger.scores) // EVERY))
+    if guesses := _guess(pool, pool.open, least, BATCH):
+        return guesses
+    pool.widen(after=1)
+    return _guess(pool, pool.open, least, BATCH)
+
+
+def _guess(pool: Pool, among: Mask, least: float, most: float) -> list[int]:
+    batch: list[int] = []
     total = 0.0
-    while len(slots) < most and total < BATCH_CHANCE:
-        slot, chance = pool.best(among, least)
-        if not chance:
-            break
-        pool.take(slot)
-        slots.append(slot)
-        among[slot] = 0
-        total += chance
-    return slots
+    while len(batch) < most and total < BATCH_CHANCE and (best := pool.best(among & pool.open, least)):
+        batch.append(pool.take(best[0]))
+        total += best[1]
+    return batch
 
 
 def _margins(threshold: float, logits: bool) -> Callable[[float], float]:

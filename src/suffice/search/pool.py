@@ -4,19 +4,22 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from suffice.search.belief import Belief
 from suffice.search.ledger import Ledger
-from suffice.search.prior import Floats, Prior
-from suffice.search.subsets import as_bools, contains_any, members
+from suffice.search.prior import Prior
+from suffice.search.subsets import as_bools, contains_any, members, one_fewer, one_more
 
 SLOTS = 1024
-SIZE_COST = 0.4
-"""Each concept makes a set less likely to be minimal, by this much in logs."""
-CHAINED = 192
-NEIGHBOURS = 256
+SIZE_COST = 0.5
+"""How much each concept lowers a set's priority, in logs of its chance: smaller sets are likelier to be minimal."""
+OFFERED = 160
+"""About how many candidates each way of proposing them adds at a time."""
 CLIMBS = 2
 JITTER = 1.0
+
+Mask = NDArray[np.bool_]
 
 
 class Pool:
@@ -25,94 +28,103 @@ class Pool:
     def __init__(self, ledger: Ledger, prior: Prior) -> None:
         self._ledger = ledger
         self.exhaustive = ledger.full < SLOTS
-        self.subsets = list(range(ledger.full + 1)) if self.exhaustive else _ends(ledger.k)
+        self.subsets = list(range(ledger.full + 1)) if self.exhaustive else _full_and_smallest(ledger.k)
         self.slot = {subset: slot for slot, subset in enumerate(self.subsets)}
         self.belief = Belief(prior, len(self.subsets))
         self.belief.place(range(len(self.subsets)), self.subsets)
         self.open = np.ones(len(self.subsets), dtype=np.bool_)
-        self._appeal = _appeal(self.subsets)
-        self._expanded: set[int] = set()
+        self._sizes = np.array([subset.bit_count() for subset in self.subsets])
+        self._climbed: set[int] = set()
         self._random = np.random.default_rng(0)
+        self._shrinking = self._widened_at = 0
 
-    def among(self, within: int) -> Floats:
-        """For each slot, 1 if it is open and lies inside `within`, else 0."""
-        if within == self._ledger.full:
-            return self.open * 1.0
-        outside = self._ledger.full ^ within
-        return (self.open & (self._agreement(outside) == -outside.bit_count())) * 1.0
+    def inside(self, subset: int) -> Mask:
+        """The slots whose candidates are subsets of `subset`."""
+        return self._shared_with(subset) == self._sizes
 
-    def best(self, among: Floats, least: float) -> tuple[int, float]:
-        """The slot most likely to hold a new minimal set, of those whose chance is over `least`; and that chance."""
-        chances = self.belief.chances() * among
-        chances *= chances > least
-        # In single precision, sets that differ only by rounding tie, and the first wins on any machine.
-        slot = int((chances * self._appeal).astype(np.float32).argmax())
+    def best(self, among: Mask, least: float) -> tuple[int, float] | None:
+        """The slot likeliest to hold a new minimal set, and its chance of sufficing, which must be over `least`."""
+        chances = self.belief.chances()
+        slots = ((chances > least) & among).nonzero()[0]
+        if not len(slots):
+            return None
+        slot = int(slots[_coarse(np.log(chances[slots]) - SIZE_COST * self._sizes[slots]).argmax()])
         return slot, chances[slot]
 
-    def take(self, slot: int) -> None:
-        """Close a candidate that is about to be queried."""
+    def take(self, slot: int) -> int:
+        """Close a candidate that is about to be queried, and return its set."""
         self.open[slot] = False
         self.belief.expect(slot)
+        return self.subsets[slot]
 
     def close_above(self, sufficient: int) -> None:
-        self.open &= self._agreement(sufficient) < sufficient.bit_count()
+        self.open &= self._shared_with(sufficient) < sufficient.bit_count()
 
-    def offer(self, subsets: Iterable[int]) -> None:
-        """Make room for those that are open, at the cost of closed candidates and then of the least likely."""
+    def deepen(self, sufficient: int) -> None:
+        """Make sure of candidates for shrinking and checking `sufficient`."""
+        if not self.exhaustive and sufficient != self._shrinking:
+            self._shrinking = sufficient
+            self._offer([*one_fewer(sufficient), *self._chains(sufficient, 1, 0)])
+
+    def widen(self, after: int) -> None:
+        """Bring in promising candidates from anywhere, if `after` queries were made since the last time."""
         ledger = self._ledger
-        offered = dict.fromkeys(subsets)
-        new = [subset for subset in offered if subset not in self.slot and subset not in ledger.scores]
-        lacking = (~as_bools(new, ledger.k)).astype(np.float32) @ as_bools(ledger.smallest, ledger.k).T.astype("f4")
-        if not (new := [new[i] for i in np.flatnonzero(lacking.all(axis=1))]):
+        if self.exhaustive or len(ledger.scores) < self._widened_at + after:
             return
-        worth = np.where(self.open, self.belief.chances(), -1)
-        worth[[self.slot[subset] for subset in offered if subset in self.slot]] = 2
-        slots = np.argsort(worth.astype(np.float32), kind="stable")[: len(new)].tolist()
-        for slot, subset in zip(slots, new, strict=True):
-            del self.slot[self.subsets[slot]]
-            self.subsets[slot], self.slot[subset] = subset, slot
-        self.open[slots], self._appeal[slots] = True, _appeal(new)
-        self.belief.place(slots, new)
-
-    def refresh(self, within: int, recent: list[int]) -> None:
-        """Bring in promising subsets of `within`: chains that end on the border, then the best sets' neighbours."""
-        singles = [1 << j for j in members(within)]
-        count = max(1, NEIGHBOURS // len(singles))
-        seeds = [seed & within for seed in recent[-count:]]
-        self.offer([*self._chains(within), *(seed ^ single for seed in seeds for single in singles)])
+        count = max(1, OFFERED // ledger.k)
+        recent = [subset for subset in islice(ledger.scores, self._widened_at, None) if not ledger.suffices(subset)]
+        self._widened_at = len(ledger.scores)
+        near_misses = sorted(recent, key=lambda subset: -ledger.scores[subset])[:count]
+        self._offer([*self._chains(ledger.full, count, JITTER), *self._neighbours(near_misses)])
         for _ in range(CLIMBS):
-            chances = self.belief.chances() * self.among(within)
-            order = np.argsort(-(chances * self._appeal).astype(np.float32), kind="stable")[: np.count_nonzero(chances)]
-            fresh = (self.subsets[slot] for slot in order if self.subsets[slot] not in self._expanded)
-            seeds = list(islice(fresh, count))
-            self._expanded.update(seeds)
-            self.offer(seed ^ single for seed in seeds for single in singles)
+            priority = np.log(self.belief.chances() + 1e-12) - SIZE_COST * self._sizes
+            ranked = (self.subsets[slot] for slot in np.argsort(_coarse(-priority), kind="stable") if self.open[slot])
+            self._offer(self._neighbours(list(islice((s for s in ranked if s not in self._climbed), count))))
 
-    def _chains(self, within: int) -> Iterator[int]:
-        """Add concepts in a shuffled order of their effects, skipping any that would complete a sufficient set."""
+    def _neighbours(self, subsets: list[int]) -> list[int]:
+        self._climbed.update(subsets)
+        return [other for subset in subsets for other in one_fewer(subset) + one_more(subset, self._ledger.k)]
+
+    def _chains(self, within: int, count: int, jitter: float) -> Iterator[int]:
+        """Add concepts by falling effect, skipping any that would complete a sufficient set, up to the border."""
         concepts = np.array(members(within))
         inside = [subset for subset in self._ledger.smallest if subset & within == subset]
-        holding = {j: [subset for subset in inside if subset >> j & 1] for j in concepts.tolist()}
-        effects = self.belief.effects()[concepts]
-        jitter = np.exp(JITTER * self._random.standard_normal((max(2, CHAINED // len(concepts)), len(concepts))))
-        for order in concepts[np.argsort(-effects * jitter)].tolist():
+        holding = {j: [subset for subset in inside if subset >> j & 1] for j in members(within)}
+        effects = self.belief.effects()[concepts] * self._random.lognormal(0, jitter, (count, len(concepts)))
+        for order in concepts[np.argsort(_coarse(-effects), kind="stable")].tolist():
             subset = 0
             for j in order:
                 if not contains_any(subset | 1 << j, holding[j]):
                     subset |= 1 << j
                     yield subset
 
-    def _agreement(self, subset: int) -> Floats:
-        """For each slot, how many of the concepts in `subset` it keeps, less how many it hides."""
-        return self.belief.signs @ as_bools([subset], self._ledger.k)[0].astype(np.float64)
+    def _offer(self, subsets: Iterable[int]) -> None:
+        """Make room for those that are open, at the cost of closed candidates and then of the least likely."""
+        ledger, offered = self._ledger, dict.fromkeys(subsets)
+        new = [subset for subset in offered if subset not in self.slot and subset not in ledger.scores]
+        lacking = (1.0 - as_bools(new, ledger.k)) @ as_bools(ledger.smallest, ledger.k).T
+        if not (new := [new[i] for i in np.flatnonzero(lacking.all(axis=1))]):
+            return
+        worth = np.where(self.open, self.belief.chances(), -1)
+        worth[[self.slot[subset] for subset in offered if subset in self.slot]] = 2
+        slots = np.argsort(_coarse(worth), kind="stable")[: len(new)].tolist()
+        for slot, subset in zip(slots, new, strict=True):
+            del self.slot[self.subsets[slot]]
+            self.subsets[slot], self.slot[subset] = subset, slot
+        self.open[slots], self._sizes[slots] = True, [subset.bit_count() for subset in new]
+        self.belief.place(slots, new)
+
+    def _shared_with(self, subset: int) -> NDArray[np.float64]:
+        """How many of the concepts in `subset` each candidate keeps."""
+        return (self.belief.signs[:, members(subset)].sum(axis=1) + subset.bit_count()) / 2
 
 
-def _ends(k: int) -> list[int]:
-    """The full set and the smallest ones."""
+def _full_and_smallest(k: int) -> list[int]:
     singles = [1 << j for j in range(k)]
     rising = (sum(chosen) for size in range(k) for chosen in combinations(singles, size))
     return [sum(singles), *islice(rising, SLOTS - 1)]
 
 
-def _appeal(subsets: list[int]) -> Floats:
-    return np.exp(-SIZE_COST * np.array([subset.bit_count() for subset in subsets]))
+def _coarse(values: NDArray[np.float64]) -> NDArray[np.float32]:
+    """Values that differ only by rounding tie in single precision, so the first wins whatever did the arithmetic."""
+    return values.astype(np.float32)
