@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 SETS_SHOWN = 3
 LONGEST_SIDE = 448
-SHADE = 140
 NAMED_SIDE = 300
 """The names have a fixed size in pixels, so a smaller picture shows them larger."""
 
@@ -41,28 +40,31 @@ class Card:
 def compose(explanation: Explanation) -> Card:
     """The card of an explanation."""
     record, settings = explanation.record, explanation.settings
-    tiles = [(panel, _shaded(explanation, panel.kept)) for panel in panels(record, settings, SETS_SHOWN)]
+    tiles = [(panel, _hatched(explanation, panel.kept)) for panel in panels(record, settings, SETS_SHOWN)]
     view = explanation.view
     named = overlay(Sample(record.image, view.photo, "", view.mask, view.concepts), side=NAMED_SIDE)
-    tiles.insert(1, (Panel("concepts", view.concepts, words.count(len(view.concepts), "part"), ""), named))
+    # With a full row of sufficient sets, the named concepts start the row of necessary ones.
+    place = SETS_SHOWN + 1 if len(record.sufficient) >= SETS_SHOWN and len(record.necessary or ()) > 1 else 1
+    tiles.insert(place, (Panel("concepts", view.concepts, words.count(len(view.concepts), "part"), ""), named))
     notes = sentences.notes(record)
     if len(record.sufficient) > SETS_SHOWN:
         notes.insert(0, f"The {SETS_SHOWN} smallest of {len(record.sufficient)} sufficient sets are shown.")
-    notes += [
-        sentences.method(settings),
-        "Shading marks what is hidden; the model saw none.",
-        f"Model: {explanation.model}.",
-    ]
+    notes.append(sentences.method(settings))
+    if any(0 < len(panel.kept) < len(view.concepts) for panel, _ in tiles):
+        notes.append("Stripes mark what is hidden; the model saw none.")
+    notes.append(f"Model: {explanation.model}.")
     return Card(sentences.story(record, settings), tiles, [without_folders(note) for note in notes])
 
 
-def _shaded(explanation: Explanation, kept: tuple[str, ...]) -> Image.Image:
-    """What the model saw, with the hidden parts shaded: on a plain surface, blur alone is hard to notice."""
+def _hatched(explanation: Explanation, kept: tuple[str, ...]) -> Image.Image:
+    """What the model saw, with stripes on the hidden parts: on a plain surface, blur alone is hard to notice."""
     view = explanation.view
     picture = ImageOps.contain(Image.fromarray(explanation.picture(kept)), (LONGEST_SIDE, LONGEST_SIDE))
-    hidden = ~np.isin(view.mask, [view.concepts.index(name) for name in kept])
-    shade = Image.fromarray(hidden * np.uint8(SHADE if kept else 0))
-    picture.paste(INK, mask=shade.resize(picture.size, Image.Resampling.BILINEAR))
+    if kept:
+        hidden = Image.fromarray(~np.isin(view.mask, [view.concepts.index(name) for name in kept]))
+        stripes = np.indices(picture.size[::-1]).sum(axis=0) % 16 < 5
+        opacity = np.where(np.asarray(hidden.resize(picture.size)), np.where(stripes, 110, 30), 0)
+        picture.paste(INK, mask=Image.fromarray(opacity.astype(np.uint8)))
     return picture
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MARGIN, GAP, WIDTH = 0.45, 0.22, 10.0
 LINE = 1.35 / 72
-LETTER = 0.56 / 72
+LETTER = 0.55 / 72
 """A line's height and a letter's mean width, per point of type."""
 _COLOURS = {"enough": BLUE, "needed": ORANGE}
 
@@ -39,7 +39,7 @@ def draw(card: Card) -> Figure:
         return y
 
     inner = WIDTH - 2 * MARGIN
-    y = write(card.story[0], MARGIN, MARGIN - 0.15, inner, 19, INK, bold=True)
+    y = write(card.story[0], MARGIN, MARGIN - 0.15, inner, 17, INK, bold=True)
     y = write(" ".join(card.story[1:]), MARGIN, y + 0.08, inner, 12.5, INK)
 
     columns = 3 if len(card.tiles) in (1, 2, 3, 5, 6) else 4

@@ -31,6 +31,8 @@ def gallery(run: Run, records: Sequence[Record], first: Iterable[str]) -> dict[s
     for name in dict.fromkeys([*first, *by_name]):
         if name in by_name and (preview := run.preview(name)):
             entry = _entry(by_name[name], preview, run.info.settings, classes)
+            if entry["name"] != name:
+                entry["name"] += f" ({len(entries) + 1})"  # Without their folders, two names could be the same.
             room -= len(json.dumps(entry, separators=(",", ":")))
             if room < 0 or len(entries) == MOST_IMAGES:
                 break

@@ -36,6 +36,8 @@ def notes(record: Record) -> list[str]:
     found = []
     if record.status == "budget":
         found.append("The search ran out of queries, so there may be other sets. A larger --budget looks further.")
+    if any(set(n.concepts).isdisjoint(s.concepts) for n in record.necessary or () for s in record.sufficient):
+        found.append("A part can be needed although a combination does without it: showing more can lower the score.")
     if record.cropped:
         found.append(f"The model's crop removes {_the(record.cropped, record)}.")
     if record.grown:

@@ -60,12 +60,13 @@ function showFilters(query) {
 /** A photo and, where the query asks for a set that is enough, that set as the model saw it. */
 function tile(image, query) {
   const clause = query.getAll("clause");
-  const photo = pictureOf(image, image.name, clause.length ? { lit: clause } : {});
+  const marks = clause.length ? { marked: clause } : {};
   const alone = clause.length ? query.get("match") !== "present" : query.get("search") === "blank";
+  const photo = pictureOf(image, image.name, alone ? {} : marks);
   return element(
     "a",
     { className: "example", href: address("image", query, { name: image.name }), title: image.name },
-    alone ? element("span", { className: "pair" }, photo, pictureOf(image, "As the model saw it", { kept: clause })) : photo,
+    alone ? element("span", { className: "pair" }, photo, pictureOf(image, "As the model saw it", { kept: clause, ...marks })) : photo,
     element("b", {}, image.predicted),
     image.answer === "wrong" && element("small", { className: "wrong" }, `✗ labelled ${image.label}`),
     element("small", {}, image.name),

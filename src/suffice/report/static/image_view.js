@@ -1,7 +1,7 @@
 // One image: its story, its concepts, and each set as the model saw it.
 
-const PANEL_HEADINGS = { enough: "Minimal sufficient sets, as the model saw them", needed: "Necessary sets, each one hidden" };
-const shading = element("input", { type: "checkbox" });
+const PANEL_HEADINGS = { enough: "Minimal sufficient sets", needed: "Necessary sets, each one hidden" };
+const hatching = element("input", { type: "checkbox", checked: true });
 
 function labelled(role, canvas) {
   return element("figure", {}, element("div", { className: "role" }, report.roles[role]), canvas);
@@ -12,20 +12,20 @@ function panelsOf(image, role) {
     .filter((panel) => panel[0] === role)
     .map(([, indices, title, caption]) => {
       const kept = namesIn(image, indices);
-      const picture = pictureOf(image, title, shading.checked ? { kept, lit: kept } : { kept });
+      const picture = pictureOf(image, title, hatching.checked && kept.length ? { kept, marked: kept } : { kept });
       return element("figure", {}, picture, element("figcaption", {}, element("b", {}, title), caption));
     });
   if (!figures.length) return [];
   return [element("h2", {}, PANEL_HEADINGS[role]), element("div", { className: "panels" }, ...figures)];
 }
 
-/** The sets, with a switch for plain surfaces, where blur alone is hard to notice. */
+/** The sets, with a switch that takes the hatching away and leaves just what the model saw. */
 function setsOf(image) {
   const sets = element("div");
   const show = () => sets.replaceChildren(...Object.keys(PANEL_HEADINGS).flatMap((role) => panelsOf(image, role)));
-  shading.onchange = show;
+  hatching.onchange = show;
   show();
-  const label = element("label", { className: "note" }, shading, " Shade what is hidden");
+  const label = element("label", { className: "note" }, hatching, " Hatch what is hidden (the model saw no stripes)");
   return element("div", { className: "sets" }, image.panels.length && label, sets);
 }
 

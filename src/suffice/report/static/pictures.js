@@ -1,7 +1,8 @@
 // Paints canvases as they come into view. Their attributes hold JSON: `data-image` is the photo's name, `data-kept`
-// the concepts to keep, if not all, and `data-lit` those to pick out by shading the rest.
+// the concepts to keep, if not all, and `data-marked` those to pick out by hatching the rest.
 
-const SHADE = [27, 36, 48];
+const STRIPES = 16;
+const STRIPE_DEPTH = 18;
 const sources = new Map();
 let lastFill = {};
 
@@ -24,11 +25,21 @@ function pixelsOf(picture) {
   return context.getImageData(0, 0, width, height);
 }
 
+/** Stripes the picture where `clear` is 0: on a plain surface, blur alone is hard to notice. */
+function hatch({ data, width, height }, clear) {
+  const turn = (2 * Math.PI * STRIPES) / Math.max(width, height);
+  for (let i = 0; i < clear.length; i++) {
+    if (clear[i]) continue;
+    const shift = STRIPE_DEPTH * (Math.sin(turn * ((i % width) + Math.floor(i / width))) - 0.8);
+    for (const channel of [0, 1, 2]) data[4 * i + channel] += shift;
+  }
+}
+
 function paint(canvas) {
   if (!canvas.ariaBusy) return;
   const image = imageOf(canvas);
   const source = sourceOf(image);
-  const { kept, lit } = canvas.dataset;
+  const { kept, marked } = canvas.dataset;
   const covered = (names) => {
     const chosen = new Set(JSON.parse(names).map((name) => image.concepts.indexOf(name)));
     return channelOf(pixelsOf(source.mask), 0).map((index) => chosen.has(index));
@@ -39,10 +50,7 @@ function paint(canvas) {
     if (lastFill.image !== image) lastFill = { image, planes: fillOf(picture, report.settings) };
     picture = blend(picture, covered(kept), lastFill.planes, report.settings);
   }
-  if (lit) {
-    const shaded = SHADE.map((shade, channel) => channelOf(picture, channel).map((value) => shade + 0.3 * (value - shade)));
-    picture = blend(picture, covered(lit), shaded, { feather: 0.004 });
-  }
+  if (marked) hatch(picture, covered(marked));
   Object.assign(canvas, { width: picture.width, height: picture.height }).getContext("2d").putImageData(picture, 0, 0);
   canvas.ariaBusy = null;
 }
