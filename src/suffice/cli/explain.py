@@ -1,12 +1,12 @@
 """`suffice explain`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from suffice.cli.shared import AsJson, ModelName
+from suffice.cli.output import AsJson, show
+from suffice.cli.shared import ModelName
 from suffice.progress import say
 from suffice.records.data_options import DataOptions
 from suffice.records.mask_options import MaskOptions
@@ -34,7 +34,7 @@ def explain(
 
     options = changed(settings, model_options, data_options, masks, engine_options)
     explanation = explain(model, image, mask, target=target, **options)
-    print(json.dumps(explanation.to_json()) if as_json else explanation)
+    show(explanation, as_json)
     if out:
         explanation.save(out)
         say(f"Wrote {out}")

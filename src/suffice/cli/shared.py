@@ -9,4 +9,3 @@ _MODEL = "A Hugging Face name, a timm or transformers folder, a .onnx file, torc
 
 ModelName = Annotated[str, typer.Option("--model", help=_MODEL)]
 RunFolder = Annotated[Path, typer.Argument(help="The --out folder of an audit.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

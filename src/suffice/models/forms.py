@@ -17,7 +17,7 @@ def _fold(module: torch.nn.Module) -> torch.nn.Module:
     if _has_batch_norm(module):
         with suppress(Exception):  # Tracing fails in as many ways as there are to branch on a tensor.
             folded = fuse(folded, inplace=True)
-    folded.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    folded.to(memory_format=torch.channels_last)
     return folded
 
 

@@ -1,5 +1,6 @@
 """Downloading a model from Hugging Face: the only use of the network."""
 
+import json
 from pathlib import Path
 
 from suffice.errors import ModelError
@@ -18,15 +19,13 @@ def fetch(name: str | Path, *, with_code: bool = False) -> Path:
     try:
         for weights in ("model.safetensors", "pytorch_model.bin"):
             cached = try_to_load_from_cache(repo, weights)
-            if isinstance(cached, str) and Path(cached).with_name("config.json").is_file() and not with_code:
+            if isinstance(cached, str) and _is_described(Path(cached).parent) and not with_code:
                 return Path(cached).parent
         files = snapshot_download(repo, dry_run=True, allow_patterns=[*described, *_WEIGHTS])
         if any(file.filename.endswith(".safetensors") for file in files):
             files = [file for file in files if not file.filename.endswith(".bin")]
         if missing := [file for file in files if file.will_download]:
             say(f"Downloading {repo} from Hugging Face ({sum(file.file_size or 0 for file in missing) / 1e6:.0f} MB).")
-        # The weights come last, so that finding them in the cache means that the rest is there too.
-        snapshot_download(repo, allow_patterns=described)
         return Path(snapshot_download(repo, allow_patterns=[file.filename for file in files]))
     except Exception as error:
         cause = str(error).strip().split("\n")[0]
@@ -34,3 +33,12 @@ def fetch(name: str | Path, *, with_code: bool = False) -> Path:
             f"{name} is not a folder here, and could not be fetched from Hugging Face ({cause}). "
             "Check the name and the connection, or give the folder of a copy."
         ) from error
+
+
+def is_timm(folder: Path) -> bool:
+    return "architecture" in json.loads((folder / "config.json").read_bytes())
+
+
+def _is_described(folder: Path) -> bool:
+    """Other programs fetch only the files that they need, so cached weights may lack their descriptions."""
+    return (folder / "config.json").is_file() and (is_timm(folder) or (folder / "preprocessor_config.json").is_file())

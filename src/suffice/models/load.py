@@ -1,6 +1,5 @@
 """One way in for every kind of model."""
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +12,7 @@ from suffice.data.table import read_list
 from suffice.errors import InputError, ModelError
 from suffice.models import from_onnx, from_python, from_timm, from_torchvision, from_transformers
 from suffice.models.from_checkpoint import from_checkpoint
-from suffice.models.hub import fetch
+from suffice.models.hub import fetch, is_timm
 from suffice.models.identity import probe, require_repeatable
 from suffice.models.model import Model, pick_device
 from suffice.models.outputs import kind_of
@@ -85,7 +84,7 @@ def _open(source: ModelSource, options: ModelOptions) -> Source:
     name = path.resolve().name if path.is_dir() else str(source)
     if not (folder / "config.json").is_file():
         raise ModelError(f"{source} has no config.json, so it is not a timm or transformers folder.")
-    if "architecture" in json.loads((folder / "config.json").read_bytes()):
+    if is_timm(folder):
         return from_timm.from_folder(name, folder)
     return from_transformers.from_folder(name, folder, options)
 

@@ -77,6 +77,7 @@ class Preprocessing:
     def fit(self, photo: NDArray[Any]) -> NDArray[np.float32]:
         """A (height, width, 3) photo, uint8 or 0 to 1, as the model's input frames it: float32 from 0 to 1."""
         placement = self.place((photo.shape[0], photo.shape[1]))
+        photo = _as_bytes_if_lossless(photo)
         scaled = self._resize(photo, placement.scaled)
         rows, columns = (np.arange(side) + start for side, start in zip(self.size, placement.corner, strict=True))
         framed = scaled.take(rows, 0, mode="clip").take(columns, 1, mode="clip").astype(np.float32)
@@ -93,7 +94,7 @@ class Preprocessing:
             return photo
         if photo.dtype != np.uint8:
             planes = [Image.fromarray(photo[..., channel]).resize(size[::-1], method) for channel in range(3)]
-            return np.stack(planes, axis=-1).clip(0, 1)
+            return np.dstack([np.asarray(plane) for plane in planes]).clip(0, 1)
         if self.like_transformers and self.interpolation in ("bilinear", "bicubic"):
             pixels = torch.tensor(photo)[None].permute(0, 3, 1, 2)
             pixels = torch.nn.functional.interpolate(pixels, size, mode=self.interpolation, antialias=True)
@@ -107,3 +108,11 @@ class Preprocessing:
         if self.channels == "grey":
             return (inputs * luma).sum(1, keepdim=True)
         return inputs.flip(1) if self.channels == "bgr" else inputs
+
+
+def _as_bytes_if_lossless(photo: NDArray[Any]) -> NDArray[Any]:
+    """Bytes divided by 255 must give the input that the bytes give, and libraries round when they resize bytes."""
+    if photo.dtype == np.uint8:
+        return photo
+    levels = np.round(photo * 255)
+    return levels.astype(np.uint8) if np.abs(levels - photo * 255).max() < 1e-4 else photo

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 def option(default: T, help: str, *, cli_type: Any = None) -> T:
     """A field with its help text. `cli_type` is its type on the command line, where Python accepts more."""
-    return cast(T, field(default=default, metadata={"help": help, "cli_type": cli_type}))
+    return field(default=default, metadata={"help": help, "cli_type": cli_type})
 
 
 def check_choices(options: Any) -> None:

@@ -86,7 +86,8 @@ def explain_on_cluster(
         plugin = _Explainer(model, engine, info, max(1, (os.cpu_count() or 1) // options.workers) if local else None)
         client.register_plugin(plugin)
         stack.callback(client.unregister_worker_plugin, plugin.name)
-        waiting, running, sent = iter(jobs), as_completed(), {}
+        waiting, running = iter(jobs), as_completed(loop=client.loop)
+        sent: dict[Any, list[Job]] = {}
         stack.callback(lambda: client.cancel(list(sent)))
         while True:
             slots = TASKS_PER_WORKER * max(1, sum(client.nthreads().values()))

@@ -1,0 +1,43 @@
+import pytest
+import torch
+
+import suffice
+from suffice.models import forms
+from suffice.models.engines import Engine, Runner
+from tests import toy
+
+
+@pytest.mark.parametrize("engine", ["folded", "half"])
+def test_faster_engines_report_the_plain_models_sets_and_scores(engine):
+    model = suffice.load_model(toy.network(), **toy.NETWORK_OPTIONS)
+    sizes = set()
+    for seed in range(6):
+        sample = toy.sample(toy.NAMES[1:], seed)
+        records = [suffice.explain(model, sample, target=index, budget=2).record for index in range(3)]
+        target = max(records, key=lambda record: record.score / record.blank_score).target
+        plain, fast = (
+            suffice.explain(model, sample, target=target, search="exact", engine=name) for name in ("plain", engine)
+        )
+        assert fast.sets == plain.sets
+        scores = [[s.score for s in (*e.record.sufficient, *e.record.necessary, e.record)] for e in (fast, plain)]
+        assert scores[0] == pytest.approx(scores[1], abs=1e-5)
+        sizes |= set(map(len, plain.sets))
+    assert max(sizes) > 1
+
+
+@pytest.mark.parametrize("engine", ["folded", "half"])
+def test_an_engine_that_changes_the_scores_is_not_used(monkeypatch, engine):
+    monkeypatch.setitem(forms.FORMS, engine, lambda module: toy.network(seed=1).eval())
+    with pytest.raises(suffice.ModelError, match="does not reproduce"):
+        suffice.explain(toy.network(), toy.sample(["sun", "leaf"]), engine=engine, **toy.NETWORK_OPTIONS)
+
+
+def test_the_batch_shrinks_when_memory_runs_out():
+    def small_memory(images):
+        if len(images) > 3:
+            raise torch.OutOfMemoryError
+        return toy.classify(images)
+
+    runner, pictures = Runner(toy.model(small_memory), Engine(batch_size=16), "probability"), torch.rand(16, 3, 32, 32)
+    assert (runner.scores(pictures, exact=True) == toy.model().scores(pictures)).all()
+    assert runner.batch_size == 2
