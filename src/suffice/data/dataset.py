@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import overload
 
 from suffice.data.sample import Sample
+from suffice.records.data_options import DataOptions
 from suffice.records.record import Split
 
 
@@ -42,6 +43,8 @@ class Dataset(Sequence[Sample]):
     """What was noticed while listing the files, such as photos and masks with no partner."""
     unpaired: tuple[str, ...] = field(default=(), repr=False)
     """Every photo that was left out for having no annotation, then every annotation with no photo."""
+    options: DataOptions = field(default_factory=DataOptions, repr=False)
+    """What it was loaded with, in a form that holds in any working directory."""
 
     def __len__(self) -> int:
         return len(self.entries)

@@ -18,6 +18,8 @@ PICTURES = (
 )
 """HEIC cannot be decoded, but is listed so that such photos are counted as skipped."""
 OVERLAYS_MARK = ".suffice-overlays"
+MASKS_BY = "masks_by.txt"
+"""Names the models that made a data set's masks, where people did not."""
 MAX_DEPTH = 32
 
 PHOTO_WORDS = frozenset(
@@ -135,7 +137,7 @@ def parent(file: str) -> str:
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
     """`instances_Val2017` is `instances`, `val` and `2017`."""
-    return tuple(re.findall(r"leftimg8bit|[^\W\d_]+|\d+", fold(name)))
+    return tuple(re.findall(r"leftimg8bit|(?:train|val|test)(?=annot)|[^\W\d_]+|\d+", fold(name)))
 
 
 @lru_cache(maxsize=4096)

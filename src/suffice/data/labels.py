@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from suffice.data.files import PICTURES, SPLIT_WORDS, Folder, base, place, split_of, stem
+from suffice.data.files import PHOTO_WORDS, PICTURES, SPLIT_WORDS, Folder, base, split_of, stem
 from suffice.data.listing import Item, counted
 from suffice.data.table import read_rows, under_header
 from suffice.data.text import fold
@@ -49,13 +49,11 @@ def from_folders(items: Sequence[Item], folder: Folder, *, classes: bool) -> lis
 
 
 def _class_folders(places: set[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
-    # `train` beside `car` and `bus` is a class: a split's siblings are splits, or hold the classes themselves.
-    kept = {folders: [name for name in folders if place((name,)) and not split_of((name,))] for folders in places}
-    if all(len(folders) == 1 for folders in places) and sum(map(bool, kept.values())) > 0:
-        kept = {folders: list(folders) for folders in places}
-    for depth in range(max(map(len, kept.values()))):
-        labels = {folders: names[depth] for folders, names in kept.items() if len(names) > depth}
-        if len(set(labels.values())) > 1:
+    """The names at the first depth where folders differ other than by side. `train` beside `bus` is a class."""
+    for depth in range(max(map(len, places))):
+        labels = {f: f[depth] for f in places if len(f) > depth and fold(f[depth]) not in PHOTO_WORDS}
+        sides = [split_of((name,)) for name in set(labels.values())]
+        if len(sides) > 1 and None in sides and len(set(sides)) < 3:
             return labels
     return {}
 

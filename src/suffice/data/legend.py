@@ -10,7 +10,7 @@ from typing import Any
 
 from suffice.data.files import Folder, parent
 from suffice.data.overlaps import concept_name
-from suffice.data.table import NAME_HEADERS, read_lines, read_list, read_rows, under_header
+from suffice.data.table import NAME_HEADERS, VALUE_HEADERS, read_lines, read_list, read_rows, titles, under_header
 from suffice.data.text import STRUCTURED, read_structured
 from suffice.data.vocabularies import SCENE_PARSING
 from suffice.errors import InputError
@@ -26,7 +26,7 @@ FILE_NAMES = (
 """Files that are taken to name the masks near them, best first."""
 
 _COLUMNS = {
-    "value": ("pixelvalue", "value", "idx", "index", "id", "classid", "labelid", "pixel", "number", "code"),
+    "value": VALUE_HEADERS,
     "name": NAME_HEADERS,
     "colour": ("colour", "color", "rgb", "hex", "colorrgb", "colourrgb"),
     **{channel: (channel, channel[0]) for channel in ("red", "green", "blue")},
@@ -137,8 +137,8 @@ def _numbered_lines(path: Path) -> list[_Item]:
     # In a plain list, numbers that belong to names (`zone 1`, `zone 2`) are few, or follow one word.
     if len(numbered) * 2 <= len(items) or (len(numbered) > 1 and len({name for _, name, _ in numbered}) == 1):
         return []
-    titles, items = items[: items.index(numbered[0])], items[items.index(numbered[0]) :]
-    if any(concept_name(name) == BACKGROUND for _, name, _ in titles):
+    above, items = items[: items.index(numbered[0])], items[items.index(numbered[0]) :]
+    if any(concept_name(name) == BACKGROUND for _, name, _ in above):
         return []
     for where, name, numbers in items:
         if len(numbers) != len(items[0][2]):
@@ -150,7 +150,7 @@ def _listed(path: Path) -> list[_Item]:
     names = read_list(path)
     # A title would move every name by one. Lists that have a background start with it, which gives the title away.
     start = next((at for at, name in enumerate(names[:4]) if concept_name(name) == BACKGROUND), 0)
-    if all(" " in name or name.endswith(":") for name in names[:start]):
+    if titles(names[:start]):
         names = names[start:]
     if names[:2] == ["__ignore__", "_background_"]:
         del names[0]  # LabelMe's lists count from -1.

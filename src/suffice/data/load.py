@@ -20,6 +20,7 @@ from suffice.errors import InputError
 from suffice.records.data_options import DataOptions
 
 _KEYS = ("image", "mask", "label", "name", "split", "group")
+_FILE_OPTIONS = ("names", "labels", "photo_dir", "concept_map")
 
 
 def load_dataset(source: str | os.PathLike[str] | Iterable[Any], **options: Any) -> Dataset:
@@ -59,7 +60,18 @@ def _options(options: Mapping[str, Any]) -> DataOptions:
     known = [item.name for item in fields(DataOptions)]
     if unknown := sorted(options.keys() - known):
         raise InputError(f"There is no data option {some(unknown)}. The options are {', '.join(known)}.")
-    return DataOptions(**options)
+    files = [key for key in _FILE_OPTIONS if isinstance(options.get(key), str | os.PathLike)]
+    lasting: dict[str, Any] = {key: _as_path(options[key]).absolute() for key in files}
+    if isinstance(options.get("names"), Mapping):
+        lasting["names"] = {_as_text(key): name for key, name in options["names"].items()}
+    return DataOptions(**{**options, **lasting})
+
+
+def _as_text(value: Any) -> str:
+    """A name, number or colour as text, which a run can store."""
+    if isinstance(value, tuple):
+        return " ".join(map(_as_text, value))
+    return valid(str(value.tolist() if hasattr(value, "tolist") else value))
 
 
 def _as_path(value: Any) -> Any:
@@ -92,8 +104,7 @@ def _described(item: Any, index: int) -> Sample | dict[str, Any]:
         )
     described = {key: item.get(key) for key in _KEYS}
     for key in _KEYS[2:]:
-        value = described[key]
-        described[key] = None if value is None else valid(str(value.item() if hasattr(value, "item") else value))
+        described[key] = None if described[key] is None else _as_text(described[key])
     for key in _KEYS[:2]:
         if isinstance(path := _as_path(described[key]), Path):
             described[key] = path.absolute()
@@ -107,9 +118,8 @@ def _from_items(source: Iterable[Any], options: DataOptions) -> Dataset:
         raise InputError(f"The data is a {type(source).__name__}. Give a path, or a sequence of samples.")
     items: Any = source if lazy else list(source)
     reading = Reading.of(options)
-    if isinstance(options.names, str | Path):
-        read_legend(options.names)  # A bad file is refused once, and not for every image.
-        options = replace(options, names=Path(options.names).absolute())
+    if options.names is not None:
+        read_legend(options.names)  # Bad names are refused once, and not for every image.
     entries, masked = [], False
     for index in range(len(items)):
         item = _described(items[index], index)
@@ -126,4 +136,4 @@ def _from_items(source: Iterable[Any], options: DataOptions) -> Dataset:
     for index, entry in enumerate(entries):
         if counts[entry.name] > 1:
             entries[index] = replace(entry, name=f"{index:0{digits}}-{entry.name}")
-    return Dataset(tuple(entries), "samples", masked=masked)
+    return Dataset(tuple(entries), "samples", masked=masked, options=options)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from suffice.data import formats, labels
 from suffice.data.dataset import Dataset, Entry
-from suffice.data.files import MASK_WORDS, PICTURES, Folder, parent, words
+from suffice.data.files import MASK_WORDS, MASKS_BY, PICTURES, Folder, parent, words
 from suffice.data.formats import yolo
 from suffice.data.listing import Item, Listing, counted
 from suffice.data.reading import Reading
 from suffice.data.sample import Sample
-from suffice.data.text import some, valid
+from suffice.data.text import read_text, some, valid
 from suffice.errors import InputError
 from suffice.records.data_options import DataOptions
 
@@ -26,7 +26,8 @@ def open_path(source: Path, options: DataOptions) -> Dataset:
     if path.is_file() and path.suffix.lower() in (".csv", ".tsv"):
         options = replace(options, labels=options.labels or path)
     folder = _folder(path, options)
-    reading = Reading.of(options)
+    makers = "; ".join(read_text(Path(file)).strip() for file in folder.named(MASKS_BY))
+    reading = replace(Reading.of(options), masks_by=makers or None)
     name, listing = formats.find(folder, options)
     if name == "photos" and path.suffix.lower() in _ANNOTATIONS and path.is_file():
         raise InputError(f"{source} is not a COCO, LabelMe, YOLO or PASCAL-Part file. Give the data's folder.")
@@ -47,7 +48,7 @@ def open_path(source: Path, options: DataOptions) -> Dataset:
     start = len(os.path.commonpath({parent(file) for file in paired}).rstrip(os.sep)) + 1
     entries = sorted((_entry(item, item.file[start:], folder, reading) for item in items), key=lambda entry: entry.name)
     unpaired = tuple(map(valid, bare + listing.strays))
-    return Dataset(tuple(entries), name, path, name != "photos", tuple(map(valid, problems)), unpaired)
+    return Dataset(tuple(entries), name, path, name != "photos", tuple(map(valid, problems)), unpaired, options)
 
 
 def _existing(source: Path) -> Path:
@@ -57,7 +58,7 @@ def _existing(source: Path) -> Path:
 
 
 def _folder(path: Path, options: DataOptions) -> Folder:
-    apart = [] if options.photo_dir is None else [_existing(Path(options.photo_dir).expanduser())]
+    apart = [] if options.photo_dir is None else [_existing(Path(options.photo_dir))]
     if path.is_dir():
         return Folder.list(path, *apart)
     suffix = path.suffix.lower()

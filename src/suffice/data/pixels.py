@@ -2,7 +2,6 @@
 
 import io
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,9 +23,7 @@ _TOO_LARGE = f"is over the limit of {MAX_PIXELS // 10**6} million pixels. Scale 
 def opened(source: Path | bytes, name: object) -> Iterator[ImageFile.ImageFile]:
     """A picture that is not yet decoded. Whatever goes wrong with it is an `InputError` that names it."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(source if isinstance(source, Path) else io.BytesIO(source), formats=_FORMATS)
-        with image:
+        with Image.open(source if isinstance(source, Path) else io.BytesIO(source), formats=_FORMATS) as image:
             check_size(image.width * image.height, name)
             yield image
     except InputError:

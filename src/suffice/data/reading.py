@@ -28,6 +28,7 @@ class Reading:
     instances: bool
     intensity: Intensity | None
     drawn_on: str | None
+    masks_by: str | None = None
 
     @classmethod
     def of(cls, options: DataOptions) -> "Reading":
@@ -53,6 +54,5 @@ class Reading:
         if photo.orientation > 1 and not self.drawn_on:
             frame = "upright" if drawing.size == upright else "stored"
             canvas.notes.append(f"the photo is EXIF-rotated, and its mask is taken as --drawn-on {frame}")
-        return replace(
-            sample, mask=mask, concepts=concepts, label=drawing.label, notes=tuple(dict.fromkeys(canvas.notes))
-        )
+        notes = tuple(dict.fromkeys(canvas.notes))
+        return replace(sample, mask=mask, concepts=concepts, label=drawing.label, notes=notes, masks_by=self.masks_by)

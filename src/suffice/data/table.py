@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ NAME_HEADERS = (
     *("name", "names", "classname", "classnames", "conceptname", "labelname", "categoryname"),
     *("concept", "concepts", "class", "classes", "label", "labels", "category", "categories"),
 )
+VALUE_HEADERS = ("pixelvalue", "value", "idx", "index", "id", "classid", "labelid", "pixel", "number", "code")
 
 Columns = Mapping[str, Sequence[str]]
 """For each column, the headers that it may have, best first: in lower case, with letters and digits only."""
@@ -79,11 +80,15 @@ def read_list(path: str | Path) -> list[str]:
 
     A header such as `name`, and a title above it, are skipped. Lines numbered from 0 or 1 lose their numbers.
     """
+    if table := under_header(read_rows(path), {"name": NAME_HEADERS, "value": VALUE_HEADERS}):
+        for line, row in table:
+            if not re.fullmatch(r"\d{1,9}", row["value"]) or not row["name"]:
+                raise InputError(f"{path}, line {line}: each row needs a name and a whole number.")
+        return [row["name"] for _, row in sorted(table, key=lambda item: int(item[1]["value"]))]
     lines = [_bare(line) for _, line in read_lines(path)]
-    for position, line in enumerate(lines[:3]):
-        words = [_header(cell) for cell in re.split(f"[{SEPARATORS}]", line)]
+    for position, line in enumerate(lines[: min(3, len(lines) - 1)]):
         # Below the first line, `label` and `class` may well be names, so it takes a title to make them a header.
-        if words[-1] in NAME_HEADERS and _titles(lines[:position]):
+        if _header(line) in NAME_HEADERS and titles(lines[:position]):
             lines = lines[position + 1 :]
             break
     if not lines:
@@ -94,13 +99,14 @@ def read_list(path: str | Path) -> list[str]:
     return lines
 
 
-def _titles(lines: Iterable[str]) -> bool:
+def titles(lines: Iterable[str]) -> bool:
+    """Whether all these lines read like a title: several words, or a closing colon."""
     return all(" " in line or line.endswith(":") for line in lines)
 
 
-def _bare(line: str, marks: Collection[str] = SEPARATORS) -> str:
+def _bare(line: str) -> str:
     """A line without the empty cells and quotes that a spreadsheet puts around a lone value."""
-    line = line.strip().strip(" " + "".join(marks))
+    line = line.strip().strip(" " + SEPARATORS)
     if re.fullmatch(r'"([^"]|"")*"', line):
         return line[1:-1].replace('""', '"').strip()
     return line

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from suffice.data.canvas import Canvas, Drawing
 from suffice.data.files import MASK_WORDS, PHOTO_WORDS, PICTURES, Folder, Photos, place, split_of, stem, words
-from suffice.data.legend import Legend, legends
+from suffice.data.legend import FILE_NAMES, Legend, legends
 from suffice.data.listing import Item, Listing, unclear
 from suffice.data.raster import draw_layers, draw_mask
 from suffice.data.text import fold, valid
@@ -21,19 +21,9 @@ _MARKED = re.compile(
 
 
 def find(folder: Folder, options: DataOptions) -> Listing | None:
-    masks, others = [], []
-    in_masks = cache(lambda folders: any(MASK_WORDS.intersection(words(name)) for name in _below_photos(folders)))
-    for file in folder.ending(*PICTURES, ".npy"):
-        if file.lower().endswith(".npy") or in_masks(folder.folders(file)) or _MARKED.fullmatch(stem(file)):
-            masks.append(file)
-        else:
-            others.append(file)
-    if options.photo_dir is not None:
-        others = [file for file in folder.pictures if file.startswith(folder.roots[-1])]
-        masks = sorted({*folder.ending(*PICTURES, ".npy")} - {*others})
+    masks, others = _sort(folder, options)
     if not masks or not others:
         return None
-
     photos = Photos(folder, others)
     listing = Listing([], others, class_folders=True)
     claims: dict[str, list[tuple[str | None, str]]] = defaultdict(list)
@@ -44,8 +34,8 @@ def find(folder: Folder, options: DataOptions) -> Listing | None:
         if not found:
             listing.strays.append(folder.relative(file))
     # Photos of faces in a class folder called `mask` pair with nothing, and have no `images` folder beside them.
-    beside_images = any(PHOTO_WORDS.intersection(map(fold, folder.folders(file))) for file in others)
-    if not claims and not (beside_images and any(in_masks(folder.folders(file)) for file in masks)):
+    places = {folder.folders(file) for file in (*masks, *others)}
+    if not claims and not (any(map(_in_masks, places)) and any(PHOTO_WORDS & {*map(fold, names)} for names in places)):
         return None
 
     legend_for = legends(folder, options)
@@ -60,10 +50,32 @@ def find(folder: Folder, options: DataOptions) -> Listing | None:
     return listing
 
 
-def _below_photos(folders: tuple[str, ...]) -> tuple[str, ...]:
-    """The folders after the last `images`, since `segmentation/images/a.jpg` is a photo."""
-    last = max((at for at, name in enumerate(folders) if fold(name) in PHOTO_WORDS), default=-1)
-    return folders[last + 1 :]
+def _sort(folder: Folder, options: DataOptions) -> tuple[list[str], list[str]]:
+    """The masks, and the photos."""
+    files = folder.ending(*PICTURES, ".npy")
+    if options.photo_dir is not None and not folder.roots[0].startswith(folder.roots[-1]):
+        masks = {file for file in files if not file.startswith(folder.roots[-1])}
+    else:
+        masks = {file for file in files if file.lower().endswith(".npy") or _in_masks(folder.folders(file))}
+    if not masks:
+        # Masks lie among the photos: as a_mask.png, or as a.png beside a.jpg where there are names for them.
+        jpegs = set(folder.ending(".jpg", ".jpeg"))
+        masks = {file for file in files if file not in jpegs and _MARKED.fullmatch(stem(file))}
+        if options.format or options.names is not None or folder.named(*FILE_NAMES):
+            twins = {file.rpartition(".")[0] for file in jpegs}
+            masks |= {file for file in files if file not in jpegs and file.rpartition(".")[0] in twins}
+    return sorted(masks), [file for file in folder.pictures if file not in masks]
+
+
+@lru_cache(maxsize=4096)
+def _in_masks(folders: tuple[str, ...]) -> bool:
+    """The innermost telling folder decides, since `segmentation/images/a.jpg` is a photo."""
+    for name in reversed(folders):
+        if fold(name) in PHOTO_WORDS:
+            return False
+        if MASK_WORDS.intersection(words(name)):
+            return True
+    return False
 
 
 def _readings(file: str, photos: Photos) -> Iterator[tuple[list[str], str | None]]:

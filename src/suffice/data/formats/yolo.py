@@ -38,15 +38,15 @@ def find(folder: Folder, options: DataOptions) -> Listing | None:
         return None
     legend = names(folder, options, files[0])
     listing = pair(files, photos, lambda file: drawer(Path(file), legend))
-    if listing.items:
-        # In this format, a photo with nothing in it needs no file.
-        labelled = {item.file for item in listing.items}
-        homes = {folder.folders(file)[:1] for file in labelled}
-        bare = [file for file in photos.files if file not in labelled and folder.folders(file)[:1] in homes]
-        listing.items += [Item(file, _draw_nothing) for file in bare]
-        listing.problems += counted("photos with no label file, which are all background", map(base, bare))
     config = _config(folder)
     sides = dict(_sides(*config)) if config else {}
+    if labelled := {item.file for item in listing.items}:
+        # In this format, a photo with nothing in it needs no file.
+        homes = {folder.folders(file)[:1] for file in labelled}
+        unlabelled = (file for file in photos.files if file not in labelled)
+        bare = [file for file in unlabelled if folder.folders(file)[:1] in homes or _side(file, sides)]
+        listing.items += [Item(file, _draw_nothing) for file in bare]
+        listing.problems += counted("photos with no label file, which are all background", map(base, bare))
     return replace(listing, items=[replace(item, split=_side(item.file, sides)) for item in listing.items])
 
 
