@@ -113,8 +113,11 @@ def _legend(items: Iterable[_Item], source: str) -> Legend:
 
 def _table(path: Path) -> list[_Item]:
     """The rows below a header that names the columns."""
+    table = under_header(read_rows(path), _COLUMNS)
+    if table == []:
+        raise InputError(f"{path} has a header but no rows. Add one for each value or colour.")
     items = []
-    for line, row in under_header(read_rows(path), _COLUMNS) or ():
+    for line, row in table or ():
         if "name" not in row:
             raise InputError(f"{path} has no column of names. Give that column the header name.")
         name = row.pop("name")
@@ -148,6 +151,8 @@ def _numbered_lines(path: Path) -> list[_Item]:
 
 def _listed(path: Path) -> list[_Item]:
     names = read_list(path)
+    if names[0].lower() in VALUE_HEADERS and all(name.isdigit() for name in names[1:]):
+        raise InputError(f"{path} has values but no names. Add a column with the header name.")
     # A title would move every name by one. Lists that have a background start with it, which gives the title away.
     start = next((at for at, name in enumerate(names[:4]) if concept_name(name) == BACKGROUND), 0)
     if titles(names[:start]):

@@ -18,7 +18,7 @@ _NO_CONCEPT = frozenset({"", BACKGROUND, "unlabeled", "unlabelled", "void", "ign
 
 def concept_name(name: str) -> str:
     """A name with tidy spaces and accents. The usual words for no object, such as `__ignore__`, are the background."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = " ".join(unicodedata.normalize("NFC", name).strip("\0").split())
     return BACKGROUND if fold(name).strip("_") in _NO_CONCEPT else name
 
 

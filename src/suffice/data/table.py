@@ -81,9 +81,9 @@ def read_list(path: str | Path) -> list[str]:
     A header such as `name`, and a title above it, are skipped. Lines numbered from 0 or 1 lose their numbers.
     """
     if table := under_header(read_rows(path), {"name": NAME_HEADERS, "value": VALUE_HEADERS}):
-        for line, row in table:
+        for number, row in table:
             if not re.fullmatch(r"\d{1,9}", row["value"]) or not row["name"]:
-                raise InputError(f"{path}, line {line}: each row needs a name and a whole number.")
+                raise InputError(f"{path}, line {number}: each row needs a name and a whole number.")
         return [row["name"] for _, row in sorted(table, key=lambda item: int(item[1]["value"]))]
     lines = [_bare(line) for _, line in read_lines(path)]
     for position, line in enumerate(lines[: min(3, len(lines) - 1)]):
