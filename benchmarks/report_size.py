@@ -1,4 +1,4 @@
-"""Size, build time and opening time of the report, for given runs and a made-up one of 100,000 images and 1,000 classes.
+"""Size, build time and opening time of the reports of given runs, and of 100,000 made-up images of 1,000 classes.
 
 python benchmarks/report_size.py [RUN ...]
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 from suffice.api.report import write_report
 from suffice.errors import InputError
-from suffice.report import gallery, html
+from suffice.report import contents, gallery
 from suffice.report.examples import evidence
 from tests.report import made
 
@@ -84,7 +84,7 @@ def test_expected_concepts_are_set_aside(rooms, tmp_path):
 
 def test_a_large_run_shows_a_stated_sample_that_starts_with_the_examples(rooms, tmp_path, monkeypatch):
     monkeypatch.setattr(gallery, "MOST_BYTES", 30_000)
-    monkeypatch.setattr(html, "MOST_CLASS_PAGES", 2)
+    monkeypatch.setattr(contents, "MOST_CLASS_PAGES", 2)
     text = text_of(rooms, tmp_path)
     images = images_in(text)
     assert len(json.dumps(images, separators=(",", ":"))) < 30_100

@@ -16,7 +16,7 @@ def test_an_explanation_lists_its_sets_with_their_scores():
 def test_rules_give_gains_and_name_the_kind_of_match(rooms):
     text = render(learn_rules(rooms))
     assert "bedroom (32 support and 8 validation images)\n  (bed ∧ wall) 75% ∨ (bed) 25%\n" in text
-    assert "5 more for which the blank suffices" in text
+    assert "shed (5 images for which the blank suffices)" in text
     assert "No formula: the model gives this class with everything hidden." in text
     assert "Read as present" in text
 

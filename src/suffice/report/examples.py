@@ -44,7 +44,7 @@ def evidence(
         own = [record for record in explained[concepts] if record.predicted == name]
         own.sort(key=lambda record: record.label not in (None, name))
         rivals = list(islice((r for r in explained[concepts] if r.predicted != name), COUNTER_EXAMPLES))
-        rarest = min((holding[concept] for concept in concepts), key=len)
+        rarest = min((holding[concept] for concept in concepts), key=len, default=[])
         present = (r for r in rarest if r.predicted != name and set(concepts) <= set(r.concepts) and r not in rivals)
         counter = [(record, True) for record in rivals]
         counter += [(record, False) for record in islice(present, COUNTER_EXAMPLES - len(rivals))]

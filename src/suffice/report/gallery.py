@@ -15,7 +15,7 @@ from suffice.report import sentences, words
 from suffice.report.panels import panels
 from suffice.report.privacy import without_folders
 
-MOST_BYTES = 13_000_000
+MOST_BYTES = 12_000_000
 """With the rest of the page, this keeps a report under the 15 MB that mail servers pass."""
 MOST_IMAGES = 5_000
 MOST_SETS = 40

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from suffice.report import words
-from suffice.rules.result import SHOWN_GAIN, ClassRules, Clause, RuleList, Rules
+from suffice.rules.result import SHOWN_GAIN, ClassRules, Clause, Concepts, RuleList, Rules
 from suffice.rules.share import Share
 from suffice.runs.compare import ClassChange, Comparison
 
-VERDICTS = {"clean": "Nothing unexpected", "flagged": "Needs a look", "inconclusive": "Inconclusive"}
+VERDICTS = {"clean": "Clean", "flagged": "Needs a look", "inconclusive": "Inconclusive"}
 READINGS = {
     "present": "a rule matches an image that holds its concepts",
     "explained": "a rule matches an image of which it is a minimal sufficient set",
@@ -26,6 +26,15 @@ def leading(account: ClassRules) -> tuple[Clause, ...]:
     return account.shown or account.clauses[:1]
 
 
+def commonest(account: ClassRules) -> Concepts | None:
+    """The set that explains most of a class: its first clause, or the blank if that suffices for more images."""
+    counts = account.counts
+    first = account.clauses[0] if account.clauses else None
+    if counts.blank > (first.share * (counts.support + counts.validation) if first else 0):
+        return ()
+    return first.concepts if first else None
+
+
 def pooled(shares: Iterable[Share]) -> Share:
     """One share over the images of several classes."""
     parts = list(shares)
@@ -35,12 +44,12 @@ def pooled(shares: Iterable[Share]) -> Share:
 def census(account: ClassRules) -> str:
     """How many images a class's account rests on, and how many are left out."""
     counts = account.counts
-    parts = [f"{counts.support:,} support and {words.count(counts.validation, 'validation image')}"]
-    if counts.blank:
-        parts.append(f"{counts.blank:,} more for which the blank suffices")
-    if counts.nothing_found:
-        parts.append(f"{counts.nothing_found:,} more with no set found")
-    return "; ".join(parts) + ("; too few to conclude anything" if account.too_few else "")
+    with_sets = f"{counts.support:,} support and {words.count(counts.validation, 'validation image')}"
+    parts = [with_sets] if counts.support or counts.validation else []
+    for number, why in ((counts.blank, "for which the blank suffices"), (counts.nothing_found, "with no set found")):
+        if number:
+            parts.append(f"{words.count(number, 'more image' if parts else 'image')} {why}")
+    return "; ".join(parts) + ("; too few to conclude anything" if account.too_few and account.clauses else "")
 
 
 def formula(account: ClassRules) -> str:

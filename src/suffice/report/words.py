@@ -42,7 +42,8 @@ def conjunction(concepts: Sequence[str]) -> str:
 def interval(share: Share) -> str:
     """The 95% interval: `69–78%`."""
     low, high = share.interval
-    return f"{low * 100:.0f}–{high:.0%}"
+    digits = 0 if high - low > 0.02 else 1
+    return f"{low * 100:.{digits}f}–{high:.{digits}%}"
 
 
 def estimate(share: Share) -> str:

@@ -45,16 +45,27 @@ function offer(name, choices, chosen, describe = (value) => value) {
 }
 
 function showFilters(query) {
-  const valuesOf = { class: (image) => image.predicted, concept: (image) => image.concepts, label: (image) => image.label };
+  const valuesOf = {
+    class: (image) => image.predicted,
+    concept: (image) => image.concepts,
+    label: (image) => image.label,
+  };
   for (const [name, values] of Object.entries(valuesOf)) {
-    offer(name, tally(matching(query, name), values).sort(([a], [b]) => a.localeCompare(b)), query.get(name));
+    offer(
+      name,
+      tally(matching(query, name), values).sort(([a], [b]) => a.localeCompare(b)),
+      query.get(name),
+    );
   }
   const setsOf = (image) => image.sets.filter((set) => set.length).map((set) => JSON.stringify(namesIn(image, set)));
   const clauses = tally(matching(query, "clause"), setsOf).sort(([, a], [, b]) => b - a);
   const chosen = query.has("clause") ? JSON.stringify(query.getAll("clause")) : null;
   offer("clause", clauses.slice(0, CLAUSES_OFFERED), chosen, (value) => JSON.parse(value).join(" ∧ "));
   for (const name of ["answer", "search", "text"]) filters.elements[name].value = query.get(name) ?? "";
-  Object.assign(filters.elements.match, { value: query.get("match") === "present" ? "present" : "", disabled: !chosen });
+  Object.assign(filters.elements.match, {
+    value: query.get("match") === "present" ? "present" : "",
+    disabled: !chosen,
+  });
 }
 
 /** A photo and, where the query asks for a set that is enough, that set as the model saw it. */
@@ -66,7 +77,14 @@ function tile(image, query) {
   return element(
     "a",
     { className: "example", href: address("image", query, { name: image.name }), title: image.name },
-    alone ? element("span", { className: "pair" }, photo, pictureOf(image, "As the model saw it", { kept: clause, ...marks })) : photo,
+    alone
+      ? element(
+          "span",
+          { className: "pair" },
+          photo,
+          pictureOf(image, "As the model saw it", { kept: clause, ...marks }),
+        )
+      : photo,
     element("b", {}, image.predicted),
     image.answer === "wrong" && element("small", { className: "wrong" }, `✗ labelled ${image.label}`),
     element("small", {}, image.name),
@@ -77,12 +95,19 @@ function showBrowser(query) {
   const images = matching(query);
   const pages = Math.max(1, Math.ceil(images.length / PAGE));
   const page = Math.min(pages, Math.max(1, parseInt(query.get("page")) || 1));
-  const link = (to, text) => to >= 1 && to <= pages && element("a", { href: address("images", query, { page: to }) }, text);
-  const paging = [link(page - 1, "Previous page"), pages > 1 && element("span", {}, `Page ${page} of ${pages}`), link(page + 1, "Next page")];
+  const link = (to, text) =>
+    to >= 1 && to <= pages && element("a", { href: address("images", query, { page: to }) }, text);
+  const paging = [
+    link(page - 1, "Previous page"),
+    pages > 1 && element("span", {}, `Page ${page} of ${pages}`),
+    link(page + 1, "Next page"),
+  ];
   showFilters(query);
   document.getElementById("tally").textContent = images.length ? counted(images.length, "image") : "No image matches.";
   document.getElementById("clear").hidden = !Object.keys(TESTS).some((name) => query.get(name));
-  document.getElementById("grid").replaceChildren(...images.slice((page - 1) * PAGE, page * PAGE).map((image) => tile(image, query)));
+  document
+    .getElementById("grid")
+    .replaceChildren(...images.slice((page - 1) * PAGE, page * PAGE).map((image) => tile(image, query)));
   document.getElementById("pages").replaceChildren(...paging.filter(Boolean));
 }
 

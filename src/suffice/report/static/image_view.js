@@ -57,7 +57,13 @@ function showImage(query) {
     heading,
     element("p", { className: "lead" }, image.story.slice(1).join(" ")),
     element("p", { className: "note" }, `${image.name}, a ${image.split} image. ${image.notes}`),
-    element("div", { className: "views" }, labelled("photo", pictureOf(image, image.name)), labelled("concepts", map), legend),
+    element(
+      "div",
+      { className: "views" },
+      labelled("photo", pictureOf(image, image.name)),
+      labelled("concepts", map),
+      legend,
+    ),
     setsOf(image),
   );
   showConcepts(image, map, legend);

@@ -1,7 +1,7 @@
 // Paints canvases as they come into view. Their attributes hold JSON: `data-image` is the photo's name, `data-kept`
 // the concepts to keep, if not all, and `data-marked` those to pick out by hatching the rest.
 
-const STRIPES = 16;
+const STRIPES = 13;
 const STRIPE_DEPTH = 18;
 const sources = new Map();
 let lastFill = {};
@@ -11,7 +11,9 @@ const imageOf = (canvas) => imageNamed.get(JSON.parse(canvas.dataset.image));
 /** An image's photo and mask, which the browser decodes in the background. */
 function sourceOf(image) {
   if (!sources.has(image)) {
-    const [photo, mask] = [image.photo, image.mask].map((data) => element("img", { src: `data:image/webp;base64,${data}` }));
+    const [photo, mask] = [image.photo, image.mask].map((data) =>
+      element("img", { src: `data:image/webp;base64,${data}` }),
+    );
     const loaded = [photo, mask].map((part) => new Promise((resolve) => (part.onload = resolve)));
     sources.set(image, { photo, mask, ready: Promise.all(loaded) });
   }
@@ -76,7 +78,8 @@ function watch(canvas) {
 
 function pictureOf(image, description, parts = {}) {
   const canvas = element("canvas", { role: "img", ariaLabel: description });
-  for (const [name, value] of Object.entries({ image: image.name, ...parts })) canvas.dataset[name] = JSON.stringify(value);
+  for (const [name, value] of Object.entries({ image: image.name, ...parts }))
+    canvas.dataset[name] = JSON.stringify(value);
   return watch(canvas);
 }
 

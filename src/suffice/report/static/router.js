@@ -6,12 +6,14 @@ const DRAWN = { images: showBrowser, image: showImage };
 function route() {
   const [name, search] = location.hash.slice(1).split(/\?(.*)/s);
   const query = new URLSearchParams(search);
-  const isClass = (view) => name === "classes" && view.dataset.class && JSON.parse(view.dataset.class) === query.get("class");
+  const isClass = (view) =>
+    name === "classes" && view.dataset.class && JSON.parse(view.dataset.class) === query.get("class");
   const current = views.find(isClass) ?? views.find((view) => name && view.id === name) ?? views[0];
   DRAWN[current.id]?.(query);
   for (const view of views) view.classList.toggle("current", view === current);
   const section = current.id === "image" ? "images" : current.id || "classes";
-  for (const link of document.querySelectorAll(".top a")) link.ariaCurrent = link.hash === `#${section}` ? "page" : null;
+  for (const link of document.querySelectorAll(".top a"))
+    link.ariaCurrent = link.hash === `#${section}` ? "page" : null;
   return current;
 }
 
