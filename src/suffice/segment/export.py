@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from suffice.data.dataset import Entry
+from suffice.data.files import MASKS_BY
 from suffice.data.sample import Sample
 from suffice.data.text import fold
 from suffice.errors import InputError
@@ -17,7 +18,6 @@ from suffice.segment.masker import Masker
 from suffice.segment.owned import OwnedFolder, owning
 
 IMAGES = "images/"
-MASKS_BY = "masks_by.txt"
 
 
 def write_data(entries: Sequence[Entry], folder: Path, format: str, masker: Masker) -> list[str]:
@@ -27,18 +27,18 @@ def write_data(entries: Sequence[Entry], folder: Path, format: str, masker: Mask
         if out.notes.get(MASKS_BY, job) != job:
             raise InputError(f"{folder} was begun in {out.notes[MASKS_BY]}, not {job}. Give another folder as --out.")
         layout, files = LAYOUTS[format](out, masker), _file_names(entries, out)
-        written, problems = [], []
+        written: list[Entry] = []
+        problems = []
         for entry, outcome in masked(entries, out.private, masker):
             if isinstance(outcome, InputError):
                 problems.append(f"Skipped {entry.name}: {outcome}")
                 continue
             if not written:
                 out.write(MASKS_BY, f"{masker.masks_by}\n".encode(), job)
-            # The mask comes first: a photo that has changed must not replace the one that a corrected mask is for.
-            withheld = len(out.withheld)
-            layout.add(files[entry.name], outcome)
-            if len(out.withheld) == withheld:
-                out.write(IMAGES + files[entry.name], _photo_bytes(entry, outcome), entry.name)
+            file = files[entry.name]
+            if not layout.corrected(file):  # A correction is for the photo as it was, even if that has since changed.
+                out.write(IMAGES + file, _photo_bytes(entry, outcome), entry.name)
+            layout.add(file, outcome)
             written.append(entry)
         if not written:
             raise InputError(f"None of the photos could be used. {problems[0]}")

@@ -13,10 +13,12 @@ from suffice.segment.outliner import Outliner
 
 DETECTOR = "facebook/detr-resnet-50"
 OUTLINER = "facebook/sam-vit-base"
-SIDE = 512
-LEAST_CONFIDENCE = 0.8
+SIDE = 640
+"""Finds as many objects as the 800 that DETR was trained at; 512 loses some."""
+LEAST_CONFIDENCE = 0.9
+"""High, since a wrong name misleads, while a missed object is still explained as a region."""
 _NO_NAME = "N/A"
-"""DETR's name for the ids that COCO does not use."""
+"""DETR's name for an id that is not in use."""
 
 
 class FromDetector:

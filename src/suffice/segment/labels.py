@@ -54,7 +54,7 @@ def enlarged(maps: torch.Tensor, size: Size) -> torch.Tensor:
 def winners(scores: torch.Tensor, size: Size) -> Labels:
     """The best of (names, rows, columns) scores at each pixel. Only names that win somewhere are enlarged."""
     present = scores.max(0).indices.unique()
-    return present[enlarged(scores[present], size).max(0).indices].numpy(force=True).astype(np.int32)
+    return np.asarray(present[enlarged(scores[present], size).max(0).indices].cpu().numpy(), np.int32)
 
 
 def filled(labels: Labels, gaps: Pixels) -> Labels:

@@ -17,6 +17,7 @@ from suffice.records.record import BACKGROUND
 from suffice.segment.masker import Masker
 from suffice.segment.owned import OwnedFolder
 
+_COCO_FILE = "annotations.json"
 _VOID = 255
 """Tools take this value of a mask for no label, so no name gets it."""
 
@@ -25,6 +26,9 @@ class Layout(Protocol):
     """Is given each photo's file name and masked sample, then finishes."""
 
     def add(self, file: str, sample: Sample) -> None: ...
+    def corrected(self, file: str) -> bool:
+        """Whether somebody has edited the file that holds this photo's annotation."""
+
     def finish(self) -> None: ...
 
 
@@ -40,7 +44,7 @@ class IndexMasks:
 
     def add(self, file: str, sample: Sample) -> None:
         assert sample.mask is not None
-        name = f"masks/{PurePosixPath(file).stem}.png"
+        name = _mask_file(file)
         if self._out.notes.get(name) == sample.digest and (self._out.folder / name).exists():
             return
         if not self._values:
@@ -52,8 +56,15 @@ class IndexMasks:
         values = np.array([self._values[c] for c in sample.concepts], np.min_scalar_type(len(self._values)))
         self._out.write(name, png(values[sample.mask]), sample.digest)
 
+    def corrected(self, file: str) -> bool:
+        return self._out.edited(_mask_file(file))
+
     def finish(self) -> None:
         """Each mask is already written."""
+
+
+def _mask_file(file: str) -> str:
+    return f"masks/{PurePosixPath(file).stem}.png"
 
 
 class Coco:
@@ -61,6 +72,7 @@ class Coco:
 
     def __init__(self, out: OwnedFolder, masker: Masker) -> None:
         self._out, self._masks_by = out, masker.masks_by
+        self._corrected = out.edited(_COCO_FILE)
         self._images: list[dict[str, Any]] = []
         self._annotations: list[dict[str, Any]] = []
         self._categories: dict[str, int] = {}
@@ -85,6 +97,9 @@ class Coco:
                     }
                 )
 
+    def corrected(self, file: str) -> bool:
+        return self._corrected
+
     def finish(self) -> None:
         content = {
             "info": {"description": "Model-made masks, written by suffice annotate.", "masks_by": self._masks_by},
@@ -92,7 +107,7 @@ class Coco:
             "categories": [{"id": number, "name": name} for name, number in self._categories.items()],
             "annotations": self._annotations,
         }
-        self._out.write("annotations.json", json.dumps(content).encode())
+        self._out.write(_COCO_FILE, json.dumps(content).encode())
 
 
 LAYOUTS: dict[str, Callable[[OwnedFolder, Masker], Layout]] = {"masks": IndexMasks, "coco": Coco}

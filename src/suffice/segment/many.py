@@ -3,11 +3,14 @@
 import hashlib
 import io
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from math import ceil
 from pathlib import Path
+from statistics import mean
+from typing import TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -15,11 +18,13 @@ import torch
 
 from suffice.data.dataset import Entry
 from suffice.data.sample import Sample
-from suffice.errors import InputError, ModelError
+from suffice.errors import InputError
 from suffice.progress import say, track
 from suffice.records.mask_options import MaskOptions
 from suffice.segment.masker import Masker
 from suffice.segment.owned import write_whole
+
+T = TypeVar("T")
 
 _PHOTOS_TIMED = 3
 
@@ -43,33 +48,40 @@ def with_masks(
 
 def masked(entries: Sequence[Entry], folder: Path, masker: Masker) -> Iterator[tuple[Entry, Sample | InputError]]:
     """Each entry with its masked sample, or with the reason why it has none. Masks are kept in `folder`."""
-    seconds: list[float] = []
-    for done, entry in enumerate(track(entries, "Masks", len(entries)), 1):
-        outcome: Sample | InputError
-        try:
-            start = time.perf_counter()
-            sample = entry.load()
-            if stored := _stored(sample, folder, masker.masks_by):
-                outcome = stored
-            else:
-                if not seconds:
-                    say(f"Making masks with {masker.masks_by}.")
-                outcome = _store(masker(sample), folder)
-                seconds.append(time.perf_counter() - start)
-                if len(seconds) == 1 + _PHOTOS_TIMED:
-                    _announce(seconds[1:], len(entries) - done)  # The first photo also loads the networks.
-        except ModelError:
-            raise
-        except InputError as error:
-            outcome = error
-        yield entry, outcome
+    done = 0
+    for entry in track(entries, "Stored masks", len(entries)):
+        found = _attempt(entry, lambda sample: _stored(sample, folder, masker.masks_by))
+        if found is None:
+            break
+        done += 1
+        yield entry, found
+    todo = entries[done:]
+    if not todo:
+        return
+
+    def make(sample: Sample) -> Sample:
+        return _stored(sample, folder, masker.masks_by) or _store(masker(sample), folder)
+
+    say(f"Making masks with {masker.masks_by}.")
+    masker.segmenter  # noqa: B018  (loads the networks, so that this is not timed and its errors end the job)
+    trial, rest = todo[: _PHOTOS_TIMED + 1], todo[_PHOTOS_TIMED + 1 :]
+    seconds, outcomes = [], []
+    for entry in trial:
+        start = time.perf_counter()
+        outcomes.append((entry, _attempt(entry, make)))
+        seconds.append(time.perf_counter() - start)
+    each = mean(seconds[1:] or seconds)  # The first photo also chooses how the networks are run.
+    total = timedelta(seconds=ceil(each * len(todo)))
+    say(f"Expect the masks to take about {total} ({len(todo):,} × {each:.2f} s). You can stop and continue later.")
+    yield from outcomes
+    yield from ((entry, _attempt(entry, make)) for entry in track(rest, "Masks", len(rest)))
 
 
-def _announce(seconds: list[float], left: int) -> None:
-    if left:
-        each = float(np.median(seconds))
-        total = timedelta(seconds=max(1, round(each * left)))
-        say(f"Expect about {total} for the masks of {left:,} more photos ({each:.2f} s each). It is safe to stop.")
+def _attempt(entry: Entry, step: Callable[[Sample], T]) -> T | InputError:
+    try:
+        return step(entry.load())
+    except InputError as error:
+        return error
 
 
 def _file(sample: Sample, folder: Path, masks_by: str) -> Path:

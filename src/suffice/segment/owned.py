@@ -42,6 +42,11 @@ class OwnedFolder:
             self._written[name].add(digest)
             self.notes[name] = note
 
+    def edited(self, name: str) -> bool:
+        """Whether somebody else wrote or changed this file."""
+        path = self.folder / name
+        return path.exists() and file_digest(path) not in self._written[name]
+
     def write(self, name: str, content: bytes, note: str = "") -> None:
         """Write a file, unless somebody else wrote or changed it."""
         path, digest = self.folder / name, hashlib.sha256(content).hexdigest()
