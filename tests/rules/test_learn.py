@@ -124,6 +124,10 @@ def test_a_model_that_needs_nothing_has_no_clauses_and_still_prints():
     assert "blank suffices" in str(rules)
 
 
+def test_labels_of_another_vocabulary_give_no_accuracy():
+    assert learn_rules([record("x", ["a"]), record("x", ["a"], split=V, label="n0123")]).accuracy == Share(0, 0)
+
+
 def test_a_zero_score_gives_no_fidelity():
     zero = replace(record("x", ["a"], split=V), score=0.0, sufficient=(ScoredSet(("a",), 0.0),))
     assert learn_rules([record("x", ["a"]), zero]).fidelity_minus is None

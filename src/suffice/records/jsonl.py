@@ -25,7 +25,7 @@ def read_records(path: Path) -> Iterator[Record]:
 def _record(line: str, where: str) -> Record:
     try:
         given = {name: value for name, value in msgspec.json.decode(line, type=dict).items() if value is not None}
-        record = msgspec.convert({"split": None, "label": None} | given, Record)
+        record = msgspec.convert({"split": None, "label": None} | given, Record, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{where}: {error}. {_ADVICE}") from error
     held = set(record.concepts)

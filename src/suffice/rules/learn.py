@@ -11,7 +11,7 @@ from suffice.rules.cautions import about_records, about_rules, images
 from suffice.rules.classes import class_rules
 from suffice.rules.compact_list import compact_list
 from suffice.rules.evaluate import evaluate_list
-from suffice.rules.measures import count_images, fidelity, set_sizes
+from suffice.rules.measures import accuracy, count_images, fidelity, set_sizes
 from suffice.rules.paper_list import explanation_list
 from suffice.rules.result import Rules
 from suffice.rules.share import Share
@@ -53,7 +53,6 @@ def learn_rules(records: Iterable[Record], options: RuleOptions | None = None, c
     if others := len(given) - len(kept):
         cautions.append(f"Left out because they explain a class that the model did not give: {images(others)}.")
     majority = mode(Counter(case.predicted for case in support.cases))
-    right = [record.label == record.predicted for record in held_out if record.label is not None]
     fidelity_minus, fidelity_plus = fidelity(held_out)
     return Rules(
         classes=classes,
@@ -61,7 +60,7 @@ def learn_rules(records: Iterable[Record], options: RuleOptions | None = None, c
         paper_list=evaluate_list(*explanation_list(support), "explained", support, validation),
         majority=majority,
         baseline=Share(validation.of_class[majority].bit_count(), len(held_out)),
-        accuracy=Share(sum(right), len(right)),
+        accuracy=accuracy(held_out, classes),
         fidelity_minus=fidelity_minus,
         fidelity_plus=fidelity_plus,
         sizes=set_sizes(kept),

@@ -1,11 +1,12 @@
 """The paper's measures of single explanations, and the count of images."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean, pstdev
 
 from suffice.records.record import Record
 from suffice.rules.result import Counts, Spread
+from suffice.rules.share import Share
 
 
 def has_sets(record: Record) -> bool:
@@ -38,6 +39,14 @@ def fidelity(records: Sequence[Record]) -> tuple[Spread | None, Spread | None]:
     kept = [fmean(found.score for found in record.sufficient) / record.score for record in usable]
     hidden = [record.hidden_score / record.score for record in usable if record.hidden_score is not None]
     return _spread(kept), _spread(hidden)
+
+
+def accuracy(records: Sequence[Record], classes: Iterable[str]) -> Share:
+    """The model's accuracy on the labelled images. Labels of which none is one of its classes say nothing about it."""
+    pairs = [(record.label.casefold(), record.predicted.casefold()) for record in records if record.label]
+    if {name.casefold() for name in classes}.isdisjoint(label for label, _ in pairs):
+        return Share(0, 0)
+    return Share(sum(label == predicted for label, predicted in pairs), len(pairs))
 
 
 def set_sizes(records: Sequence[Record]) -> dict[int, int]:

@@ -94,8 +94,8 @@ def compare_runs(before: Run, after: Run) -> Comparison:
     if few := [name for name, change in classes.items() if min(change.before, change.after) < FEW_IMAGES]:
         cautions.append(f"Too few images to conclude anything (under {FEW_IMAGES} in a run): {listed(few)}.")
     agreement = Share(sum(old[image].predicted == new[image].predicted for image in common), len(common))
-    names = [run.folder.resolve().name for run in (before, after)]
-    return Comparison(names[0], names[1], _differences(before, after), agreement, classes, tuple(cautions))
+    differences = _differences(before, after)
+    return Comparison(str(before.folder), str(after.folder), differences, agreement, classes, tuple(cautions))
 
 
 def _reasons(records: Iterable[Record]) -> defaultdict[str, Counter[Concepts]]:

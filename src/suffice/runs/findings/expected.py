@@ -67,9 +67,11 @@ def read_expectations(options: FindingOptions, classes: Sequence[str]) -> Expect
         hint = f"Did you mean {' or '.join(close)}?" if close else f"Its classes are {listed(classes)}."
         raise InputError(f"{where}: {name!r} is not one class of the model. {hint}")
 
-    concepts = defaultdict(list)
+    concepts: defaultdict[str, list[str]] = defaultdict(list)
     for where, name, cells in _lines(options.expected):
         concepts[name if name == EVERY_CLASS else resolve(name, where)] += cells
+    if isinstance(options.expected, str | Path) and not concepts:
+        raise InputError(f"{options.expected} names no class. Write a class and its concepts on each line.")
     blank = [options.blank_class] if isinstance(options.blank_class, str) else options.blank_class or ()
     return Expectations(dict(concepts), frozenset(resolve(name, "blank_class") for name in blank))
 
@@ -96,9 +98,8 @@ def _from_table(path: Path) -> Iterator[_Line]:
     rows = read_rows(path)
     header = next((row for row in rows if all(any(map(word.fullmatch, row.cells)) for word in _HEADERS)), None)
     if header is None:
-        for line, (first, *cells) in rows:
-            name, *concept = re.split(r":\s+", first, maxsplit=1)
-            yield _Line(f"{path}, line {line}", name, [*concept, *cells])
+        for line, cells in rows:
+            yield _led_by_class(f"{path}, line {line}", cells)
         return
     column = next(at for at, cell in enumerate(header.cells) if _HEADERS[0].fullmatch(cell))
     ignored = {at for at, cell in enumerate(header.cells) if cell and not _HEADERS[1].fullmatch(cell)}
@@ -106,6 +107,12 @@ def _from_table(path: Path) -> Iterator[_Line]:
         if line > header.line and cells != header.cells:
             name = cells[column] if column < len(cells) else ""
             yield _Line(f"{path}, line {line}", name, [cell for at, cell in enumerate(cells) if at not in ignored])
+
+
+def _led_by_class(where: str, cells: list[str]) -> _Line:
+    """Typed lines may also read `bedroom: bed, lamp`."""
+    name, *first = re.split(r":\s+", cells[0], maxsplit=1)
+    return _Line(where, name, [*first, *cells[1:]])
 
 
 def _parts(cell: str) -> list[str]:

@@ -1,0 +1,36 @@
+from dataclasses import replace
+
+import numpy as np
+
+from suffice.errors import InputError
+from suffice.records.settings import Settings
+from suffice.runs.transplant import QUERIES, run_transplants
+from tests import toy
+from tests.rules.made import record
+from tests.runs.patches import SUNNY_GARDENS, audited, samples, scoring
+
+
+def test_trials_ignore_record_order_and_survive_a_lost_photo(tmp_path):
+    data = {sample.name: sample for sample in samples(SUNNY_GARDENS)}
+    run, model = audited(tmp_path, scoring("sun", "wave"), list(data.values())), toy.model(scoring("sun", "wave"))
+    records = list(run.records())[::-1]
+    assert run_transplants(model, Settings(), records, data.get) == run.note("transplants") != []
+
+    def lost(name):
+        raise InputError(f"{name} is gone")
+
+    assert run_transplants(model, Settings(), records, lost) == []
+
+
+def test_queries_stay_within_the_budget_however_many_classes_there_are():
+    classes, asked = [f"class_{number}" for number in range(1000)], []
+
+    def flat(images):
+        asked.append(len(images))
+        return np.zeros((len(images), len(classes)))
+
+    model, sample = toy.model(flat, classes=classes), toy.sample(["sun"])
+    records = [record(name, ["sun"], "background", queries=4) for name in classes for _ in range(3)]
+    asked.clear()
+    trials = run_transplants(model, Settings(), records, lambda name: replace(sample, name=name))
+    assert sum(asked) == 2 * sum(trial["photos"] for trial in trials) == QUERIES[0]
