@@ -63,7 +63,7 @@ def _hatched(explanation: Explanation, kept: tuple[str, ...]) -> Image.Image:
     if kept:
         hidden = Image.fromarray(~np.isin(view.mask, [view.concepts.index(name) for name in kept]))
         stripes = np.indices(picture.size[::-1]).sum(axis=0) % 16 < 5
-        opacity = np.where(np.asarray(hidden.resize(picture.size)), np.where(stripes, 110, 30), 0)
+        opacity = np.where(np.asarray(hidden.resize(picture.size)), np.where(stripes, 85, 22), 0)
         picture.paste(INK, mask=Image.fromarray(opacity.astype(np.uint8)))
     return picture
 

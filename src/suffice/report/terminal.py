@@ -133,6 +133,8 @@ def _comparison(comparison: Comparison) -> Lines:
         ]
         if rows:
             yield from _table([("", "reason", "before", "after", "change in points (95% interval)"), *rows], "<<>><")
+        else:
+            yield "  No reason is frequent enough to compare."
         yield from _rest(len(change.reasons) - MOST_REASONS, "reason")
     if len(comparison.classes) > MOST_CLASSES:
         yield from ("", f"These are the {MOST_CLASSES} most changed of {len(comparison.classes):,} classes.")
