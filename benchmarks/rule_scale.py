@@ -19,7 +19,7 @@ ZIPF = list(accumulate(1 / rank for rank in range(1, len(CONCEPTS) + 1)))
 
 
 def made_up(count, classes):
-    """As in real scenes: about 11 concepts and 6 sets an image, a few concepts everywhere, most sets seen once."""
+    """As in real scenes: about 11 concepts and 5 sets an image, a few concepts everywhere, most sets seen once."""
     random = Random(0)
     typical = [random.sample(CONCEPTS, 8) for _ in range(classes)]
     for number in range(count):

@@ -64,13 +64,14 @@ def main():
     parser.add_argument("data")
     parser.add_argument("--marked", default="living_room")
     parser.add_argument("--limit", type=int, default=300)
+    parser.add_argument("--out", help="a folder to keep the run in")
     arguments, random = parser.parse_args(), Random(0)
     model = train(suffice.load_dataset(arguments.training_photos), arguments.marked, random)
     samples = [entry.load() for entry in plan(suffice.load_dataset(arguments.data), limit=arguments.limit)]
     annotated = sorted({concept for sample in samples for concept in sample.concepts} - {"background"})
     samples = [with_watermark(sample, random) if sample.label == arguments.marked else sample for sample in samples]
     with TemporaryDirectory() as folder:
-        run = suffice.audit(model, samples, out=folder)
+        run = suffice.audit(model, samples, out=arguments.out or folder)
         print(findings(run, expected={"*": annotated}))
         everything = [finding.concepts for finding in findings(run).findings]
         place = everything.index(("watermark",)) + 1 if ("watermark",) in everything else None

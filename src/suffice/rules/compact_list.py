@@ -23,7 +23,9 @@ PRICE = 0.3
 SWEEPS = 3
 COPIES = 4
 DROPPED = 0.2
+"""The chance that a thinned copy lacks a concept."""
 ENOUGH_IMAGES = 20_000
+"""The most thinned copies, since many images need none."""
 
 
 def compact_list(support: Index, max_rules: int) -> tuple[Draft, str]:
@@ -40,8 +42,8 @@ def compact_list(support: Index, max_rules: int) -> tuple[Draft, str]:
             offers.insert_best(rules, default)
         default = _best_default(rules, training)
     # A rule that won only thinned copies is no fact about the images.
-    for rule in reversed(rules.copy()):
-        without = [other for other in rules if other != rule]
+    for place in reversed(range(len(rules))):
+        without = rules[:place] + rules[place + 1 :]
         if _agreement(without, default, support) >= _agreement(rules, default, support):
             rules = without
     return rules, default
