@@ -9,9 +9,9 @@ from suffice.search.subsets import as_bools
 
 # Fitted together with the prior.
 NOISE = 0.02**2
-PRIOR_SCALE = 2.0**2
-PRIOR_WEIGHT = 4.0
-STEEPNESS = 1.85
+PRIOR_SCALE = 1.6**2
+PRIOR_WEIGHT = 3.6
+STEEPNESS = 2.1
 
 MOST_OBSERVATIONS = 1000
 """Later scores teach it nothing, which bounds time and memory under any budget."""

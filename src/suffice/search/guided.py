@@ -1,82 +1,132 @@
 """The default search: learn how this image's score behaves, and query where a new minimal set is likeliest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache, reduce
+from itertools import islice
 from math import log
+from operator import or_
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from suffice.search.border import along_border
+from suffice.search.border import along_border, probe_inside
 from suffice.search.exact import exact
 from suffice.search.ledger import Asking, Ledger
 from suffice.search.pool import Mask, Pool
 from suffice.search.prior import Floats, Prior
+from suffice.search.subsets import one_more
 
 # The least chance of sufficing at which a set is worth a query. One more set adds less to an answer that has many,
 # so the chance needed for exploring grows as a power of their number, up to a ceiling.
 WORTH_SHRINKING = 0.11
-WORTH_EXPLORING = 0.014
-GROWTH = 0.55
-CEILING = 0.1
+WORTH_EXPLORING = 0.0105
+GROWTH = 0.75
+CEILING = 0.05
 
 BATCH = 8
 BATCH_CHANCE = 0.4
 """A batch ends when its chances add up to this, since a sufficient set changes what is worth asking next."""
+SINGLES_AFTER = 15
+"""A search that has made this many queries for each concept can afford to try every concept alone."""
 CHEAP_PROOF = 12
-SATURATED = 1e-6
-EVERY = 8
+"""Open sets that are queried only to prove the answer complete."""
+
+CLIFF = 0.2
+"""A wider gap means that scores jump, which the belief cannot foresee."""
+PLATEAU = 0.9
+"""A wider gap means that scores say only yes or no."""
+PATIENCE = 10
+"""The belief is set aside once the failed queries, times the gap, reach this."""
+TINY = 1e-9
 
 
 def guided(ledger: Ledger, areas: Floats, *, logits: bool) -> Asking[None]:
     """Shrink and check each sufficient set, then look for another, until no open candidate is likely to suffice."""
-    margin = _margins(ledger.threshold, logits)
-    blank = margin(ledger.scores[0])
-    pool = Pool(ledger, Prior(areas, blank, margin(ledger.scores[ledger.full])))
-    batch = [pool.take(pool.slot[subset]) for subset in (ledger.full, 0)]
-    failed = like_blank = 0
-    while batch:
-        yield from ledger.ask(batch)
-        margins = [margin(ledger.scores[subset]) for subset in batch]
-        pool.belief.observe([pool.slot[subset] for subset in batch], margins)
-        for subset in filter(ledger.suffices, batch):
-            pool.close_above(subset)
-        failed += sum(value < 0 for value in margins)
-        like_blank += sum(abs(value - blank) < -0.05 * blank for value in margins)
-        if failed >= 6 and like_blank >= 0.75 * failed:
+    guide = _Guide(ledger, areas, _margins(ledger.threshold, logits))
+    batches = guide.batches()
+    while True:
+        # The products are small, and idle BLAS threads would spin on the cores that the model needs next.
+        with _blas().limit(limits=1):
+            batch = next(batches, None)
+        if batch is None:
             break
-        unchecked = ledger.next_to_check()
-        batch = _shrink(ledger, pool, unchecked) if unchecked else _explore(ledger, pool)
-
-    if like_blank >= 0.75 * failed:
-        yield from along_border(ledger, np.argsort(areas, kind="stable").tolist())
-    elif pool.exhaustive and pool.open.sum() <= CHEAP_PROOF:
+        yield from ledger.ask(batch)
+    if guide.gap > PLATEAU:
+        yield from probe_inside(ledger)
+    if guide.pool.exhaustive and guide.pool.open.sum() <= CHEAP_PROOF:
         yield from exact(ledger)
 
 
-def _shrink(ledger: Ledger, pool: Pool, sufficient: int) -> list[int]:
-    """Subsets of `sufficient` that may well suffice, or else its checks. Guesses leave the budget room for those."""
-    pool.deepen(sufficient)
-    spare = ledger.spare(sufficient)
-    guesses = _guess(pool, pool.inside(sufficient), WORTH_SHRINKING, min(BATCH, spare) if spare >= 0 else BATCH)
-    return guesses or [pool.take(pool.slot[subset]) for subset in ledger.unchecked(sufficient)]
+class _Guide:
+    """Chooses what to query next."""
 
+    def __init__(self, ledger: Ledger, areas: Floats, margin: Callable[[float], float]) -> None:
+        self._ledger, self._margin = ledger, margin
+        self._blank = min(margin(ledger.scores[0]), -TINY)
+        self._border = along_border(ledger, np.argsort(areas, kind="stable").tolist())
+        self._failed = 0
+        self.pool = Pool(ledger, Prior(areas, self._blank, margin(ledger.scores[ledger.full])))
+        self.gap = 1.0
+        """How far the best failing set stays below the threshold, with the blank's distance as 1."""
 
-def _explore(ledger: Ledger, pool: Pool) -> list[int]:
-    """Open sets that may suffice. Widening costs more as queries add up, so it is done less often, but always last."""
-    least = min(CEILING, WORTH_EXPLORING * len(ledger.smallest) ** GROWTH)
-    pool.widen(after=max(8, len(ledger.scores) // EVERY))
-    if guesses := _guess(pool, pool.open, least, BATCH):
-        return guesses
-    pool.widen(after=1)
-    return _guess(pool, pool.open, least, BATCH)
+    def batches(self) -> Iterator[list[int]]:
+        """Each batch must be in the ledger before the next is asked for."""
+        ledger, pool = self._ledger, self.pool
+        batch = [pool.take(pool.slot[subset]) for subset in (ledger.full, 0)]
+        blind = False
+        while batch:
+            yield batch
+            self._learn(batch)
+            blind = self.gap > CLIFF and (blind or self._failed * self.gap >= PATIENCE)
+            if blind:
+                batch = self._follow_border()
+            elif sufficient := ledger.next_to_check():
+                batch = self._shrink(sufficient)
+            else:
+                batch = self._explore() or (self._follow_border() if self.gap > CLIFF else [])
 
+    def _learn(self, batch: list[int]) -> None:
+        margins = [self._margin(self._ledger.scores[subset]) for subset in batch]
+        self.pool.belief.observe([self.pool.slot[subset] for subset in batch], margins)
+        for subset, margin in zip(batch, margins, strict=True):
+            if self._ledger.suffices(subset):
+                self.pool.close_above(subset)
+            else:
+                self._failed += 1
+                self.gap = min(self.gap, margin / self._blank)
 
-def _guess(pool: Pool, among: Mask, least: float, most: float) -> list[int]:
-    batch: list[int] = []
-    total = 0.0
-    while len(batch) < most and total < BATCH_CHANCE and (best := pool.best(among & pool.open, least)):
-        batch.append(pool.take(best[0]))
-        total += best[1]
-    return batch
+    def _shrink(self, sufficient: int) -> list[int]:
+        """Subsets of `sufficient` that may well suffice, or else its checks. Guesses leave room for those."""
+        self.pool.deepen(sufficient)
+        spare = self._ledger.spare(sufficient)
+        guesses = self._guess(self.pool.inside(sufficient), WORTH_SHRINKING, min(BATCH, spare) if spare >= 0 else BATCH)
+        return guesses or self.pool.take_all(self._ledger.unchecked(sufficient))
+
+    def _explore(self) -> list[int]:
+        """Open sets that may suffice."""
+        ledger, pool = self._ledger, self.pool
+        if len(ledger.scores) >= SINGLES_AFTER * ledger.k and (singles := pool.take_all(one_more(0, ledger.k))):
+            return singles
+        least = min(CEILING, WORTH_EXPLORING * len(ledger.smallest) ** GROWTH)
+        # Widening costs more as queries add up, so it is done less often, but always before giving up.
+        for after in (max(8, len(ledger.scores) // 8), 1):
+            pool.widen(after)
+            if guesses := self._guess(pool.open, least, BATCH):
+                return guesses
+        # One query shows whether the concepts that are in no set hold a reason of their own, however small they are.
+        return pool.take_all([ledger.full ^ reduce(or_, ledger.smallest)])
+
+    def _guess(self, among: Mask, least: float, most: float) -> list[int]:
+        batch: list[int] = []
+        total = 0.0
+        while len(batch) < most and total < BATCH_CHANCE and (best := self.pool.best(among, least)):
+            slot, chance = best
+            batch.append(self.pool.take(slot))
+            total += chance
+        return batch
+
+    def _follow_border(self) -> list[int]:
+        return self.pool.take_all(list(islice((s for s in self._border if s not in self._ledger.scores), 1)))
 
 
 def _margins(threshold: float, logits: bool) -> Callable[[float], float]:
@@ -84,7 +134,15 @@ def _margins(threshold: float, logits: bool) -> Callable[[float], float]:
     if logits:
         return lambda score: score - threshold
 
+    # Scores saturated at 0 or 1 would be infinitely far, and say no more than far ones do.
+    lowest, nearest_one = threshold * 1e-6, (1 - threshold) * 0.01 + TINY
+
     def log_odds(probability: float) -> float:
-        return log(max(probability / threshold, SATURATED) / max(1 - probability, SATURATED))
+        return log(max(probability, lowest) / max(1 - probability, nearest_one))
 
     return lambda score: log_odds(score) - log_odds(threshold)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

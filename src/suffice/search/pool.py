@@ -8,16 +8,17 @@ from numpy.typing import NDArray
 
 from suffice.search.belief import Belief
 from suffice.search.ledger import Ledger
-from suffice.search.prior import Prior
+from suffice.search.prior import Floats, Prior
 from suffice.search.subsets import as_bools, contains_any, members, one_fewer, one_more
 
 SLOTS = 1024
-SIZE_COST = 0.5
-"""How much each concept lowers a set's priority, in logs of its chance: smaller sets are likelier to be minimal."""
+SIZE_COST = 6.0
+"""A set's priority is its chance over this power of its size: small sets are likelier minimal, and cheap to check."""
 OFFERED = 160
 """About how many candidates each way of proposing them adds at a time."""
 CLIMBS = 2
 JITTER = 1.0
+"""How far, in logs, the effects that order a chain are shuffled."""
 
 Mask = NDArray[np.bool_]
 
@@ -43,12 +44,12 @@ class Pool:
         return self._shared_with(subset) == self._sizes
 
     def best(self, among: Mask, least: float) -> tuple[int, float] | None:
-        """The slot likeliest to hold a new minimal set, and its chance of sufficing, which must be over `least`."""
+        """The open slot of highest priority whose chance of sufficing is over `least`, and that chance."""
         chances = self.belief.chances()
-        slots = ((chances > least) & among).nonzero()[0]
+        slots = ((chances > least) & among & self.open).nonzero()[0]
         if not len(slots):
             return None
-        slot = int(slots[_coarse(np.log(chances[slots]) - SIZE_COST * self._sizes[slots]).argmax()])
+        slot = int(slots[_priority(chances[slots], self._sizes[slots]).argmax()])
         return slot, chances[slot]
 
     def take(self, slot: int) -> int:
@@ -56,6 +57,13 @@ class Pool:
         self.open[slot] = False
         self.belief.expect(slot)
         return self.subsets[slot]
+
+    def take_all(self, subsets: list[int]) -> list[int]:
+        """Take those of `subsets` that were not queried. None may contain a sufficient set."""
+        unknown = [subset for subset in subsets if subset not in self._ledger.scores]
+        if any(subset not in self.slot for subset in unknown):
+            self._offer(unknown)
+        return [self.take(self.slot[subset]) for subset in unknown]
 
     def close_above(self, sufficient: int) -> None:
         self.open &= self._shared_with(sufficient) < sufficient.bit_count()
@@ -77,8 +85,8 @@ class Pool:
         near_misses = sorted(recent, key=lambda subset: -ledger.scores[subset])[:count]
         self._offer([*self._chains(ledger.full, count, JITTER), *self._neighbours(near_misses)])
         for _ in range(CLIMBS):
-            priority = np.log(self.belief.chances() + 1e-12) - SIZE_COST * self._sizes
-            ranked = (self.subsets[slot] for slot in np.argsort(_coarse(-priority), kind="stable") if self.open[slot])
+            priority = _priority(self.belief.chances(), self._sizes)
+            ranked = (self.subsets[slot] for slot in np.argsort(-priority, kind="stable") if self.open[slot])
             self._offer(self._neighbours(list(islice((s for s in ranked if s not in self._climbed), count))))
 
     def _neighbours(self, subsets: list[int]) -> list[int]:
@@ -106,7 +114,7 @@ class Pool:
         if not (new := [new[i] for i in np.flatnonzero(lacking.all(axis=1))]):
             return
         worth = np.where(self.open, self.belief.chances(), -1)
-        worth[[self.slot[subset] for subset in offered if subset in self.slot]] = 2
+        worth[[self.slot[subset] for subset in offered if subset in self.slot]] = np.inf
         slots = np.argsort(_coarse(worth), kind="stable")[: len(new)].tolist()
         for slot, subset in zip(slots, new, strict=True):
             del self.slot[self.subsets[slot]]
@@ -114,7 +122,7 @@ class Pool:
         self.open[slots], self._sizes[slots] = True, [subset.bit_count() for subset in new]
         self.belief.place(slots, new)
 
-    def _shared_with(self, subset: int) -> NDArray[np.float64]:
+    def _shared_with(self, subset: int) -> Floats:
         """How many of the concepts in `subset` each candidate keeps."""
         return (self.belief.signs[:, members(subset)].sum(axis=1) + subset.bit_count()) / 2
 
@@ -125,6 +133,10 @@ def _full_and_smallest(k: int) -> list[int]:
     return [sum(singles), *islice(rising, SLOTS - 1)]
 
 
-def _coarse(values: NDArray[np.float64]) -> NDArray[np.float32]:
+def _priority(chances: Floats, sizes: NDArray[np.int_]) -> NDArray[np.float32]:
+    return _coarse(np.log(chances + 1e-12) - SIZE_COST * np.log1p(sizes))
+
+
+def _coarse(values: Floats) -> NDArray[np.float32]:
     """Values that differ only by rounding tie in single precision, so the first wins whatever did the arithmetic."""
     return values.astype(np.float32)

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 # Fitted to the tuning half of the score tables; docs/search.md says how.
-AREA_POWER = 0.65
+AREA_POWER = 0.67
 LEAST_AREA = 1e-4
-BEND = 1.2
-ADDITIVE = 4.5
-DECAY = 7.5
-CALMING = 1.1
+BEND = 1.4
+ADDITIVE = 6.0
+DECAY = 7.0
+CALMING = 1.4
 
 
 class Prior:

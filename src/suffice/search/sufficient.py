@@ -122,9 +122,11 @@ def _scores(score: ScoreFunction, subsets: list[int], k: int, settings: Settings
         )
     if not np.isfinite(values).all():
         raise ModelError("The score function returned NaN or infinity; every score must be a finite number.")
-    if settings.score == "probability" and (outside := values[(values < -ROUNDING) | (values > 1 + ROUNDING)]).size:
-        raise ModelError(
-            f"The score function returned {outside[0]:.3g}, which is not a probability; "
-            'apply softmax, or pass score="logit".'
-        )
+    if settings.score == "probability":
+        if (outside := values[(values < -ROUNDING) | (values > 1 + ROUNDING)]).size:
+            raise ModelError(
+                f"The score function returned {outside[0]:.3g}, which is not a probability; "
+                'apply softmax, or pass score="logit".'
+            )
+        values = values.clip(0, 1)
     return list(map(float, values.ravel()))
