@@ -165,3 +165,12 @@ def test_a_set_is_drawn_as_the_model_saw_it(visit, tmp_path, settings):
     seen = made.explanation(record, settings, photo).picture(["bed", "wall"]).astype(int)
     assert abs(seen - photo).max() > 25
     assert abs(seen - drawn).max() <= 1
+
+
+def test_without_scripts_every_section_can_still_be_read(browser, report):
+    with browser.new_context(java_script_enabled=False, offline=True) as context:
+        page = context.new_page()
+        page.goto(report.as_uri())
+        for section in ("#overview", "#classes", "#rules", "#method"):
+            expect(page.locator(section)).to_be_visible()
+        expect(page.locator("#images")).to_be_hidden()

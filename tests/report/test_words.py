@@ -2,6 +2,7 @@ import pytest
 
 from suffice.report import words
 from suffice.report.privacy import without_folders
+from suffice.rules.share import Share
 
 
 @pytest.mark.parametrize(
@@ -33,3 +34,9 @@ def test_a_long_list_counts_its_tail():
 )
 def test_absolute_paths_lose_their_folders_and_other_text_stays(text, public):
     assert without_folders(text) == public
+
+
+def test_a_narrow_interval_gets_a_decimal():
+    assert words.estimate(Share(50, 100)) == "50% (40–60%)"
+    assert words.estimate(Share(20, 20_000)) == "0.1% (0.1–0.2%)"
+    assert words.estimate(Share(0, 0)) == "–"
