@@ -153,3 +153,18 @@ def test_one_photo_is_found_in_a_file_of_many(tmp_path):
     assert load_sample(photo(tmp_path / "b.jpg"), file).concepts == ("cat",)
     with pytest.raises(InputError, match="lists 0 images"):
         load_sample(photo(tmp_path / "c.jpg"), file)
+
+
+def test_a_missing_photo_is_not_replaced_by_its_mask_or_its_namesake(tmp_path):
+    for name in ("train/b.jpg", "val/a.jpg", "train/masks/a.png"):
+        photo(tmp_path / name)
+    save(tmp_path / "train.json", coco([], {1: "cat"}, images=["a.jpg", "b.jpg"]))
+    assert load_dataset(tmp_path).unpaired == ("train/masks/a.png", "val/a.jpg", "a.jpg in train.json")
+
+
+def test_a_file_may_be_named_as_its_photo_and_needs_no_names(tmp_path):
+    photo(tmp_path / "a.jpg")
+    save(tmp_path / "a.json", coco([], {1: "cat"}))
+    assert load_dataset(tmp_path).format == "coco"
+    with pytest.raises(InputError, match="has its own names"):
+        load_dataset(tmp_path, names=["dog"])

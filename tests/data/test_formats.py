@@ -225,6 +225,7 @@ def test_two_formats_in_one_folder_need_a_choice(tmp_path):
     with pytest.raises(InputError, match=r"several formats: coco, yolo\. Choose one with --format"):
         load_dataset(tmp_path)
     assert load_dataset(tmp_path, format="yolo")[0].concepts == ("no",)
+    assert load_dataset(tmp_path / "x.json").format == "coco"
 
 
 @pytest.mark.parametrize(

@@ -175,3 +175,14 @@ def test_any_sequence_of_samples_is_a_data_set():
 def test_unusable_sources_and_options_are_refused(folder, source, options, message):
     with pytest.raises(InputError, match=message):
         load_dataset(folder / source, **options)
+
+
+def test_samples_with_no_mask_among_masked_ones_are_counted():
+    data = load_dataset([(noise(), stripes(1)), noise()])
+    assert (len(data), data.unpaired) == (1, ("1-image",))
+
+
+def test_annotations_of_an_unknown_format_are_pointed_out(tmp_path):
+    photo(tmp_path / "a.jpg")
+    save(tmp_path / "a.xml", "<annotation/>")
+    assert load_dataset(tmp_path).problems == ("Files that may be annotations, but in no known format: 1 (a.xml)",)

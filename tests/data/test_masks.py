@@ -109,6 +109,8 @@ def test_white_on_black_is_the_one_concept(tmp_path):
 def test_names_are_found_beside_the_masks_of_one_image(tmp_path):
     save(tmp_path / "concepts.txt", NAMES)
     assert across(load_sample(noise(), save(tmp_path / "masks/a.png", stripes(1, 2)))) == ["bed", "wall"]
+    save(tmp_path / "loose/classes.txt", "cat\ndog\n")
+    assert across(load_sample(noise(), save(tmp_path / "loose/a.png", stripes(1)))) == ["concept 1"]
 
 
 def test_results_do_not_depend_on_mask_numbering():

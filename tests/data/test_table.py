@@ -46,7 +46,7 @@ def test_names_read_the_same_however_they_were_saved(tmp_path, name, text):
 
 
 @pytest.mark.parametrize(
-    "names", [["zone 1", "zone 2"], ["background", "zone 1", "area 2"], ["sky", "zone 1", "zone 2"]]
+    "names", [["zone 1", "zone 2"], ["background", "zone 1", "area 2"], ["sky", "zone 1", "area 2"]]
 )
 def test_numbers_that_belong_to_names_stay(tmp_path, names):
     assert list(read_legend(save(tmp_path / "a.txt", "\n".join(names))).values.values()) == names
@@ -79,6 +79,8 @@ def test_colour_tables_read_the_same_however_they_were_saved(tmp_path, name, tex
         ("id,name\n1,bed\nx,sofa", "line 3: each row needs"),
         ("sky,70,130,300", "from 0 to 255"),
         ("\n\n", "holds no names"),
+        ("id,name\n", "a header but no rows"),
+        ("Our concepts\n\nsky\nbed", "'Our concepts' may be a title"),
     ],
 )
 def test_unclear_names_are_refused(tmp_path, text, message):

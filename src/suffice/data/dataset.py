@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import overload
 
 from suffice.data.sample import Sample
+from suffice.errors import InputError
 from suffice.records.data_options import DataOptions
 from suffice.records.record import Split
 
@@ -26,13 +27,16 @@ class Entry:
 
     def load(self) -> Sample:
         """Decode the photo and its mask. Raises `InputError` for anything wrong with them."""
-        sample = self.read()
+        try:
+            sample = self.read()
+        except OSError as error:
+            raise InputError(f"{self.name} cannot be read: {error.strerror or error}.") from None
         return replace(sample, name=self.name, label=self.label or sample.label, split=self.split)
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset(Sequence[Sample]):
-    """A sequence of samples, in name order."""
+    """A sequence of samples: in name order if they are files, and otherwise as they were given."""
 
     entries: tuple[Entry, ...] = field(repr=False)
     format: str

@@ -35,7 +35,7 @@ SPLIT_WORDS: dict[str, Split] = {
 }
 _FILLERS = PHOTO_WORDS | MASK_WORDS | {"dir", "ground", "data", "set"}
 _OURS = ("run.sqlite", OVERLAYS_MARK)
-_LITTER = ("__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN")
+_LITTER = ("__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN", "lost+found")
 
 
 @dataclass(frozen=True)
@@ -78,14 +78,14 @@ class Folder:
 
     def inside(self, name: str, *ends: str) -> tuple[str, ...]:
         """The files that end so, at any depth in a folder of this lower-case name."""
-        return tuple(file for file in self.ending(*ends) if f"/{name}/" in f"/{self.relative(file).lower()}")
+        return tuple(file for file in self.ending(*ends) if name in map(str.lower, self.folders(file)))
 
     def relative(self, file: str) -> str:
         return next((file[len(root) :] for root in self.roots if file.startswith(root)), base(file))
 
     def folders(self, file: str) -> tuple[str, ...]:
         """The names of the folders between the root and a file."""
-        return tuple(self.relative(file).split("/")[:-1])
+        return _folders(self.roots, parent(file))
 
 
 class Photos:
@@ -115,7 +115,8 @@ class Photos:
         """Those of the files whose folders share the most words with `hint`."""
         if len(files) < 2:
             return files
-        shared = [len({*words(hint)} & {*words("/".join(self.folder.folders(file)))}) for file in files]
+        wanted = set(words(hint))
+        shared = [len(wanted.intersection(words("/".join(self.folder.folders(file))))) for file in files]
         most = max(shared)
         return [file for file, count in zip(files, shared, strict=True) if count == most]
 
@@ -156,6 +157,17 @@ def split_of(folders: tuple[str, ...]) -> Split | None:
     return None
 
 
+@lru_cache(maxsize=4096)
+def in_masks(folders: tuple[str, ...]) -> bool:
+    """Whether folders hold masks. The innermost that tells decides, since `segmentation/images/a.jpg` is a photo."""
+    for name in reversed(folders):
+        if fold(name) in PHOTO_WORDS:
+            return False
+        if MASK_WORDS.intersection(words(name)):
+            return True
+    return False
+
+
 def head(file: str) -> bytes:
     """The start of a file, which is enough to tell its format."""
     try:
@@ -163,6 +175,11 @@ def head(file: str) -> bytes:
             return stream.read(16384)
     except OSError:
         return b""
+
+
+@lru_cache(maxsize=4096)
+def _folders(roots: tuple[str, ...], home: str) -> tuple[str, ...]:
+    return next((tuple(home[len(root) :].split("/")[:-1]) for root in roots if home.startswith(root)), ())
 
 
 def _walk(folder: str, above: tuple[tuple[int, int], ...]) -> Iterator[str]:

@@ -21,7 +21,7 @@ FILE_NAMES = (
     *("concepts.txt", "concepts.csv", "concepts.json", "names.txt", "names.csv", "names.json", "labelmap.txt"),
     *("_classes.csv", "class_dict.csv", "id2label.json", "colors.csv", "colours.csv", "colors.txt", "colours.txt"),
     *("palette.csv", "palette.txt", "label_colors.txt", "class_names.txt", "classes.txt", "classes.csv"),
-    *("classes.json", "obj.names", "objectinfo150.txt", "objectinfo150.csv"),
+    *("classes.json", "obj.names", "objectinfo150.txt", "objectinfo150.csv", "labels.txt"),
 )
 """Files that are taken to name the masks near them, best first."""
 
@@ -33,7 +33,9 @@ _COLUMNS = {
 }
 _GAP = r"""[\s,;:|="'()\[\]]"""
 _NUMBER = r"(?:-?\d{1,10}(?:\.0+)?|#[0-9a-fA-F]{6})"
-_LINE = re.compile(rf"{_GAP}*((?:{_NUMBER}{_GAP}+){{0,4}})(.+?)((?:{_GAP}{{1,9}}{_NUMBER}){{0,4}})(?::.*:.*|{_GAP}*)")
+_BEFORE = rf"{_GAP}*((?:{_NUMBER}{_GAP}+){{0,4}})"
+_AFTER = rf"""(?:((?:{_GAP}{{1,9}}{_NUMBER}){{1,4}})(?::.*:.*|{_GAP}*)|[\s,;"]*)"""
+_LINE = re.compile(f"{_BEFORE}(.+?){_AFTER}")
 
 _Item = tuple[str, str, list[int]]
 """Where it stands, a name, and its numbers: none, a value, a colour, or a value and a colour."""
@@ -135,13 +137,13 @@ def _numbered_lines(path: Path) -> list[_Item]:
     for line, text in read_lines(path):
         match = _LINE.fullmatch(text[:1000])
         assert match
-        items.append((f"{path}, line {line}", match[2], _numbers(f"{match[1]} {match[3]}")))
+        items.append((f"{path}, line {line}", match[2], _numbers(f"{match[1]} {match[3] or ''}")))
     numbered = [item for item in items if len(item[2]) in (1, 3, 4)]
     # In a plain list, numbers that belong to names (`zone 1`, `zone 2`) are few, or follow one word.
     if len(numbered) * 2 <= len(items) or (len(numbered) > 1 and len({name for _, name, _ in numbered}) == 1):
         return []
     above, items = items[: items.index(numbered[0])], items[items.index(numbered[0]) :]
-    if any(concept_name(name) == BACKGROUND for _, name, _ in above):
+    if not titles(name for _, name, _ in above):
         return []
     for where, name, numbers in items:
         if len(numbers) != len(items[0][2]):
@@ -154,9 +156,14 @@ def _listed(path: Path) -> list[_Item]:
     if names[0].lower() in VALUE_HEADERS and all(name.isdigit() for name in names[1:]):
         raise InputError(f"{path} has values but no names. Add a column with the header name.")
     # A title would move every name by one. Lists that have a background start with it, which gives the title away.
-    start = next((at for at, name in enumerate(names[:4]) if concept_name(name) == BACKGROUND), 0)
-    if titles(names[:start]):
+    start = next((at for at, name in enumerate(names[:4]) if concept_name(name) == BACKGROUND), names[0].endswith(":"))
+    lines = [number for number, _ in read_lines(path)]
+    if start and titles(names[:start]):
         names = names[start:]
+    elif len(lines) == len(names) > 2 and titles(names[:1]) and lines[1] - lines[0] > 1 == lines[2] - lines[1]:
+        raise InputError(
+            f"{path}: {names[0]!r} may be a title. If so, start it with #; if not, remove the gap below it."
+        )
     if names[:2] == ["__ignore__", "_background_"]:
         del names[0]  # LabelMe's lists count from -1.
     return [(str(path), name, []) for name in names]

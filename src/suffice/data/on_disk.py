@@ -1,13 +1,14 @@
 """From a path to a data set: the steps that follow every format's reader."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from suffice.data import formats, labels
 from suffice.data.dataset import Dataset, Entry
-from suffice.data.files import MASK_WORDS, MASKS_BY, PICTURES, Folder, parent, words
+from suffice.data.files import MASK_WORDS, MASKS_BY, PICTURES, Folder, in_masks, parent, stem, words
 from suffice.data.formats import yolo
 from suffice.data.listing import Item, Listing, counted
 from suffice.data.reading import Reading
@@ -17,7 +18,6 @@ from suffice.errors import InputError
 from suffice.records.data_options import DataOptions
 
 _ANNOTATIONS = (".json", ".yaml", ".yml", ".mat")
-_WITH_PARTS = ("pascal-part", "ade20k")
 
 
 def open_path(source: Path, options: DataOptions) -> Dataset:
@@ -28,16 +28,15 @@ def open_path(source: Path, options: DataOptions) -> Dataset:
     folder = _folder(path, options)
     makers = "; ".join(read_text(Path(file)).strip() for file in folder.named(MASKS_BY))
     reading = replace(Reading.of(options), masks_by=makers or None)
-    name, listing = formats.find(folder, options)
-    if name == "photos" and path.suffix.lower() in _ANNOTATIONS and path.is_file():
-        raise InputError(f"{source} is not a COCO, LabelMe, YOLO or PASCAL-Part file. Give the data's folder.")
-    if options.granularity in ("coarse", "fine") and name not in _WITH_PARTS:
-        raise InputError(f"{source} is in the {name} format, which has no parts. Leave out --granularity.")
+    name, listing = formats.find(
+        folder, options, path if path.is_file() and path.suffix.lower() in _ANNOTATIONS else None
+    )
+    formats.check_options(name, options, source)
     if not listing.items:
         raise InputError(_nothing_pairs(source, name, listing, folder))
 
     paired = {item.file for item in listing.items}
-    bare = [folder.relative(file) for file in listing.photos if file not in paired]
+    bare = _unpaired(listing.photos, paired, folder)
     problems = counted("photos left out for having no annotation", bare)
     problems += counted("annotations with no photo", listing.strays) + listing.problems
     items = labels.from_folders(listing.items, folder, classes=listing.class_folders)
@@ -73,6 +72,13 @@ def _folder(path: Path, options: DataOptions) -> Folder:
     # Naming one annotation file leaves out the others.
     others = set(folder.ending(*_ANNOTATIONS)) - {path.as_posix()} if suffix in _ANNOTATIONS else set()
     return replace(folder, files=tuple(file for file in folder.files if file not in others))
+
+
+def _unpaired(pictures: Iterable[str], paired: set[str], folder: Folder) -> list[str]:
+    """The photos that have no annotation. A mask of a paired photo, left from another format, is no photo."""
+    others = [file for file in pictures if file not in paired]
+    stems = {stem(file) for file in paired} if others else set()
+    return [folder.relative(file) for file in others if not (stem(file) in stems and in_masks(folder.folders(file)))]
 
 
 def _nothing_pairs(source: Path, name: str, listing: Listing, folder: Folder) -> str:

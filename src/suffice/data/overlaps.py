@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from suffice.data.sample import MAX_CONCEPTS
 from suffice.data.shapes import Shape, Size
-from suffice.data.text import fold
+from suffice.data.text import fold, valid
 from suffice.errors import InputError
 from suffice.records.record import BACKGROUND
 
@@ -18,7 +18,7 @@ _NO_CONCEPT = frozenset({"", BACKGROUND, "unlabeled", "unlabelled", "void", "ign
 
 def concept_name(name: str) -> str:
     """A name with tidy spaces and accents. The usual words for no object, such as `__ignore__`, are the background."""
-    name = " ".join(unicodedata.normalize("NFC", name).strip("\0").split())
+    name = " ".join(unicodedata.normalize("NFC", valid(name)).strip("\0").split())
     return BACKGROUND if fold(name).strip("_") in _NO_CONCEPT else name
 
 

@@ -1,18 +1,19 @@
 """Which side each image is on, and the order in which images are taken."""
 
 import hashlib
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
 from suffice.data.dataset import Dataset, Entry
+from suffice.data.photo import file_digest
 from suffice.errors import InputError
 from suffice.records.record import Split
 
 VALIDATION_SHARE = 0.2
-STRETCH = 2**16
+STRETCH = 2**14
+_COMPRESSED = (".jpg", ".jpeg", ".png", ".webp")
 
 
 def plan(dataset: Dataset, *, seed: int = 0, limit: int | None = None) -> list[Entry]:
@@ -93,15 +94,16 @@ def _sides(entries: Sequence[Entry], seed: int) -> Callable[[Entry], Split]:
 
 
 def _digest(entry: Entry) -> str:
-    """The same for copies of a photo. A large file is known by its size and three stretches, to spare the disk."""
+    """The same for copies of a photo. Three stretches tell a large compressed file, as any change spreads in it."""
     try:
         if entry.path is None:
             return entry.load().photo_digest
-        with entry.path.open("rb") as file:
-            size = file.seek(0, os.SEEK_END)
-            starts = range(0, size, STRETCH) if size <= 3 * STRETCH else (0, (size - STRETCH) // 2, size - STRETCH)
-            hasher = hashlib.sha256(str(size).encode())
-            for start in starts:
+        size = entry.path.stat().st_size
+        if size <= 3 * STRETCH or entry.path.suffix.lower() not in _COMPRESSED:
+            return file_digest(entry.path)
+        hasher = hashlib.sha256(str(size).encode())
+        with entry.path.open("rb", buffering=0) as file:
+            for start in (0, (size - STRETCH) // 2, size - STRETCH):
                 file.seek(start)
                 hasher.update(file.read(STRETCH))
         return hasher.hexdigest()

@@ -12,7 +12,7 @@ from PIL import Image
 
 from suffice.data.canvas import Canvas, Drawing
 from suffice.data.legend import Legend
-from suffice.data.pixels import as_array, channels_last, opened, orientation, turn
+from suffice.data.pixels import as_array, channels_last, deep_colour, opened, orientation, turn
 from suffice.data.shapes import Shape, from_pixels, from_values
 from suffice.data.text import some
 from suffice.errors import InputError
@@ -49,7 +49,8 @@ def read_raster(source: Any, canvas: Canvas) -> Raster:
         raster = _from_image(source, name)
     elif isinstance(source, Path) and source.suffix.lower() != ".npy":
         with opened(source, name) as image:
-            raster = _from_image(image, name)
+            deep = deep_colour(image, source)
+            raster = _from_image(image, name) if deep is None else _from_array(deep, name)
     else:
         raster = _from_array(as_array(source, name), name)
     canvas.fit(raster.values.shape, name)
@@ -159,6 +160,8 @@ def _from_array(array: NDArray[Any], name: str) -> Raster:
     array = channels_last(array, name)
     if array.dtype.kind == "f" and not (np.isfinite(array).all() and (array == np.rint(array)).all()):
         raise InputError(f"{name} holds fractions. Give whole numbers: take the argmax, or apply a threshold.")
+    if array.dtype.kind == "b" and array.shape[2] > 1:
+        raise InputError(f"{name} is a stack of boolean masks. Give them as a dict, by name.")
     if array.dtype.kind in "bf":
         array = array.astype(np.uint8 if array.dtype.kind == "b" else np.int64)
     if array.shape[2] in (2, 4):

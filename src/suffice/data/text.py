@@ -1,6 +1,5 @@
 """Reading text, JSON and YAML files, with errors that name the file."""
 
-import os
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -53,12 +52,12 @@ def read_structured(path: Path) -> Any:
 
 def fold(text: str) -> str:
     """The form in which names are compared: one letter case, and accents as macOS and Linux both spell them."""
-    return unicodedata.normalize("NFC", text).casefold()
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", valid(text)).casefold()
 
 
 def valid(text: str) -> str:
     """Text that can be stored: bytes of a file name that are not UTF-8 are spelled out."""
-    return text if text.isascii() else os.fsencode(text).decode("utf-8", "backslashreplace")
+    return text if text.isascii() else text.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def some(items: Iterable[object], most: int = 3) -> str:

@@ -56,8 +56,13 @@ def is_ade(mask: Path) -> bool:
     )
 
 
-def drawer(mask: Path) -> Draw:
-    return partial(_draw, mask)
+def objects_mask(file: Path) -> Path:
+    """The `_seg.png` that a JSON file describes. Any other file stands for itself."""
+    return file.with_name(file.stem + _END) if file.suffix == ".json" else file
+
+
+def drawer(file: Path) -> Draw:
+    return partial(_draw, objects_mask(file))
 
 
 def _sibling(mask: Path, end: str) -> Path:

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Raw, Struct
 
 from suffice.data.canvas import Canvas, Draw, Drawing
-from suffice.data.files import SPLIT_WORDS, Folder, Photos, base, head, parent, stem, words
+from suffice.data.files import SPLIT_WORDS, Folder, Photos, base, head, in_masks, parent, split_of, stem, words
 from suffice.data.listing import Item, Listing, counted, unclear
 from suffice.data.outlines import box, from_code, from_polygons
 from suffice.data.raster import read_raster
@@ -83,8 +83,10 @@ def find(folder: Folder, options: DataOptions) -> Listing | None:
     if not files:
         return None
     photos = Photos(folder, folder.pictures)
-    contents = {file: _read(file) for file in files if not photos.called(stem(file)) and is_coco(file)}
-    contents = {file: parts for file, parts in contents.items() if parts}
+    # Files that are named as photos are usually another format's, and too many to open.
+    beside = {file for file in files if photos.called(stem(file))}
+    skipped = beside if beside and not is_coco(min(beside)) else set()
+    contents = {file: parts for file in files if file not in skipped and is_coco(file) and (parts := _read(file))}
     if not contents:
         return None
     homes = tuple(_panoptic_folder(file) for file, parts in contents.items() if _panoptic(parts))
@@ -93,14 +95,15 @@ def find(folder: Folder, options: DataOptions) -> Listing | None:
 
     listing = Listing([], photos.files)
     claims: dict[str, list[_Part]] = defaultdict(list)
+    splits = {file: _split(file) for file in contents}
     for file, parts in contents.items():
+        side = splits[file] or split_of(folder.folders(file))
         for part in parts:
-            found = _locate(part, photos)
+            found = _locate(part, side, photos)
             if len(found) == 1:
                 claims[found[0]].append(part)
             else:
                 listing.strays.append(f"{part.image.file_name} in {base(file)}" + " (several photos fit)" * bool(found))
-    splits = {file: _split(file) for file in contents}
     for photo, parts in claims.items():
         names = {part.image.file_name for part in parts if part.file == parts[0].file}
         draw = partial(_draw, parts) if len(names) == 1 else unclear(photo, sorted(names))
@@ -151,13 +154,20 @@ def _name(part: _Part) -> str:
     return part.image.file_name.replace("\\", "/")
 
 
-def _locate(part: _Part, photos: Photos) -> list[str]:
+def _locate(part: _Part, side: Split | None, photos: Photos) -> list[str]:
     """The photos that fit best: beside the file, else by the end of the path, else by words shared with the file."""
     name = _name(part)
-    found = photos.called(stem(name))
-    if len(found) > 1:
-        for end in (parent(part.file) + name, f"/{name}", f"/{base(name)}"):
-            found = [file for file in found if fold(file).endswith(fold(end))] or found
+    found = []
+    for file in photos.called(stem(name)):
+        folders = photos.folder.folders(file)
+        # Where a photo is missing, neither its mask nor its namesake on the other side may stand in for it.
+        across = side and split_of(folders) not in (side, None) and "/" not in name
+        if not across and (base(file) == base(name) or not in_masks(folders)):
+            found.append(file)
+    if len(found) < 2:
+        return found
+    for end in (parent(part.file) + name, f"/{name}", f"/{base(name)}"):
+        found = [file for file in found if fold(file).endswith(fold(end))] or found
     return photos.closest(found, f"{photos.folder.relative(part.file)}/{parent(name)}")
 
 

@@ -3,15 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 from suffice.data.canvas import Canvas, Drawing
-from suffice.data.files import MASK_WORDS, PHOTO_WORDS, PICTURES, Folder, Photos, place, split_of, stem, words
+from suffice.data.files import MASK_WORDS, PHOTO_WORDS, PICTURES, Folder, Photos, in_masks, place, split_of, stem, words
 from suffice.data.legend import FILE_NAMES, Legend, legends
 from suffice.data.listing import Item, Listing, unclear
 from suffice.data.raster import draw_layers, draw_mask
-from suffice.data.text import fold, valid
+from suffice.data.text import fold
 from suffice.records.data_options import DataOptions
 
 _MASK_WORD = "|".join(sorted(MASK_WORDS | {"labelids"}))
@@ -35,7 +35,7 @@ def find(folder: Folder, options: DataOptions) -> Listing | None:
             listing.strays.append(folder.relative(file))
     # Photos of faces in a class folder called `mask` pair with nothing, and have no `images` folder beside them.
     places = {folder.folders(file) for file in (*masks, *others)}
-    if not claims and not (any(map(_in_masks, places)) and any(PHOTO_WORDS & {*map(fold, names)} for names in places)):
+    if not claims and not (any(map(in_masks, places)) and any(PHOTO_WORDS & {*map(fold, names)} for names in places)):
         return None
 
     legend_for = legends(folder, options)
@@ -56,7 +56,7 @@ def _sort(folder: Folder, options: DataOptions) -> tuple[list[str], list[str]]:
     if options.photo_dir is not None and not folder.roots[0].startswith(folder.roots[-1]):
         masks = {file for file in files if not file.startswith(folder.roots[-1])}
     else:
-        masks = {file for file in files if file.lower().endswith(".npy") or _in_masks(folder.folders(file))}
+        masks = {file for file in files if file.lower().endswith(".npy") or in_masks(folder.folders(file))}
     if not masks:
         # Masks lie among the photos: as a_mask.png, or as a.png beside a.jpg where there are names for them.
         jpegs = set(folder.ending(".jpg", ".jpeg"))
@@ -65,17 +65,6 @@ def _sort(folder: Folder, options: DataOptions) -> tuple[list[str], list[str]]:
             twins = {file.rpartition(".")[0] for file in jpegs}
             masks |= {file for file in files if file not in jpegs and file.rpartition(".")[0] in twins}
     return sorted(masks), [file for file in folder.pictures if file not in masks]
-
-
-@lru_cache(maxsize=4096)
-def _in_masks(folders: tuple[str, ...]) -> bool:
-    """The innermost telling folder decides, since `segmentation/images/a.jpg` is a photo."""
-    for name in reversed(folders):
-        if fold(name) in PHOTO_WORDS:
-            return False
-        if MASK_WORDS.intersection(words(name)):
-            return True
-    return False
 
 
 def _readings(file: str, photos: Photos) -> Iterator[tuple[list[str], str | None]]:
@@ -106,5 +95,5 @@ def _draw(files: Sequence[tuple[str | None, str]], legend: Legend | None, canvas
     if concept is None or (len(files) == 1 and named):
         return draw_mask(Path(file), legend, canvas)
     # `car_1.png` and `car_2.png` are instances of one name.
-    layers = [(valid(re.sub(r"(?<=\D)[_ -]\d+$", "", concept or "")), Path(file)) for concept, file in files]
+    layers = [(re.sub(r"(?<=\D)[_ -]\d+$", "", concept or ""), Path(file)) for concept, file in files]
     return draw_layers(layers, canvas)
