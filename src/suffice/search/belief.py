@@ -69,11 +69,13 @@ class Belief:
             self._mean += self._residuals[n] * self._whitened[n]
         n = self._observed = self._expected
         # The prior mean passes through the blank and the full image, so those two say nothing of the scale.
-        self._scale = (PRIOR_WEIGHT * PRIOR_SCALE + self._residuals[:n] @ self._residuals[:n]) / (PRIOR_WEIGHT + n - 2)
+        squares = float(self._residuals[:n] @ self._residuals[:n])
+        self._scale = (PRIOR_WEIGHT * PRIOR_SCALE + squares) / (PRIOR_WEIGHT + n - 2)
 
     def chances(self) -> Floats:
         """For each slot, the chance that its set suffices. The logistic's tails are heavier than the normal's."""
-        return 0.5 + 0.5 * np.tanh(self._mean / np.sqrt(self._variance) * (STEEPNESS / 2 / self._scale**0.5))
+        deviations: Floats = self._mean / np.sqrt(self._variance * self._scale)
+        return 0.5 + 0.5 * np.tanh(deviations * (STEEPNESS / 2))
 
     def effects(self) -> Floats:
         """What keeping each concept is thought to add to the margin."""

@@ -31,12 +31,14 @@ SINGLES_AFTER = 15
 CHEAP_PROOF = 12
 """Open sets that are queried only to prove the answer complete."""
 
+# The gap is how far the best failing set stays below the threshold. 1 is the blank's distance, or FAR if that is less.
+FAR = 7.0
 CLIFF = 0.2
 """A wider gap means that scores jump, which the belief cannot foresee."""
-PLATEAU = 0.9
-"""A wider gap means that scores say only yes or no."""
 PATIENCE = 10
-"""The belief is set aside once the failed queries, times the gap, reach this."""
+"""The belief is then set aside once the failed queries, times the gap, reach this."""
+PLATEAU = 0.9
+"""Scores say only yes or no if every failing set stays this share of the blank's distance below the threshold."""
 TINY = 1e-9
 
 
@@ -51,7 +53,7 @@ def guided(ledger: Ledger, areas: Floats, *, logits: bool) -> Asking[None]:
         if batch is None:
             break
         yield from ledger.ask(batch)
-    if guide.gap > PLATEAU:
+    if guide.best_miss < PLATEAU * guide.blank:
         yield from probe_inside(ledger)
     if guide.pool.exhaustive and guide.pool.open.sum() <= CHEAP_PROOF:
         yield from exact(ledger)
@@ -62,12 +64,11 @@ class _Guide:
 
     def __init__(self, ledger: Ledger, areas: Floats, margin: Callable[[float], float]) -> None:
         self._ledger, self._margin = ledger, margin
-        self._blank = min(margin(ledger.scores[0]), -TINY)
+        self.blank = min(margin(ledger.scores[0]), -TINY)
         self._border = along_border(ledger, np.argsort(areas, kind="stable").tolist())
         self._failed = 0
-        self.pool = Pool(ledger, Prior(areas, self._blank, margin(ledger.scores[ledger.full])))
-        self.gap = 1.0
-        """How far the best failing set stays below the threshold, with the blank's distance as 1."""
+        self.best_miss = self.blank
+        self.pool = Pool(ledger, Prior(areas, self.blank, margin(ledger.scores[ledger.full])))
 
     def batches(self) -> Iterator[list[int]]:
         """Each batch must be in the ledger before the next is asked for."""
@@ -77,13 +78,14 @@ class _Guide:
         while batch:
             yield batch
             self._learn(batch)
-            blind = self.gap > CLIFF and (blind or self._failed * self.gap >= PATIENCE)
+            gap = min(1, self.best_miss / max(self.blank, -FAR))
+            blind = gap > CLIFF and (blind or self._failed * gap >= PATIENCE)
             if blind:
                 batch = self._follow_border()
             elif sufficient := ledger.next_to_check():
                 batch = self._shrink(sufficient)
             else:
-                batch = self._explore() or (self._follow_border() if self.gap > CLIFF else [])
+                batch = self._explore() or (self._follow_border() if gap > CLIFF else [])
 
     def _learn(self, batch: list[int]) -> None:
         margins = [self._margin(self._ledger.scores[subset]) for subset in batch]
@@ -93,7 +95,7 @@ class _Guide:
                 self.pool.close_above(subset)
             else:
                 self._failed += 1
-                self.gap = min(self.gap, margin / self._blank)
+                self.best_miss = max(self.best_miss, margin)
 
     def _shrink(self, sufficient: int) -> list[int]:
         """Subsets of `sufficient` that may well suffice, or else its checks. Guesses leave room for those."""

@@ -41,7 +41,7 @@ class Pool:
 
     def inside(self, subset: int) -> Mask:
         """The slots whose candidates are subsets of `subset`."""
-        return self._shared_with(subset) == self._sizes
+        return self._shared_with(subset) >= self._sizes
 
     def best(self, among: Mask, least: float) -> tuple[int, float] | None:
         """The open slot of highest priority whose chance of sufficing is over `least`, and that chance."""
@@ -124,7 +124,8 @@ class Pool:
 
     def _shared_with(self, subset: int) -> Floats:
         """How many of the concepts in `subset` each candidate keeps."""
-        return (self.belief.signs[:, members(subset)].sum(axis=1) + subset.bit_count()) / 2
+        kept_less_hidden: Floats = self.belief.signs[:, members(subset)].sum(axis=1)
+        return (kept_less_hidden + subset.bit_count()) / 2
 
 
 def _full_and_smallest(k: int) -> list[int]:
