@@ -103,7 +103,7 @@ def network(seed=0, classes=3, channels=3):
         nn.Dropout(0.5),
         nn.Linear(8, classes),
     )
-    module[-1].weight.data *= 60
+    module[-1].weight.data *= 12
     return module
 
 

@@ -7,16 +7,26 @@ from suffice.models.engines import Engine, Runner
 from tests import toy
 
 
+def liking_detail():
+    """Its second class grows with the strength of the features, so it needs several things in view."""
+    module = toy.network(classes=256)
+    module.append(torch.nn.Linear(256, 256)).append(torch.nn.Linear(256, 1))
+    for layer in module[-3:]:
+        layer.weight.data.abs_()
+    photo = torch.from_numpy(toy.scene(toy.NAMES[1:])[0]).permute(2, 0, 1)[None] / 255
+    module[-1].weight.data *= 10 / module.eval()((photo - 0.5) / 0.25).item()
+    module[-1].bias.data.fill_(-8)
+    return module
+
+
 @pytest.mark.parametrize("engine", ["folded", "half"])
 def test_faster_engines_report_the_plain_models_sets_and_scores(engine):
-    model = suffice.load_model(toy.network(), **toy.NETWORK_OPTIONS)
+    model = suffice.load_model(liking_detail(), **toy.NETWORK_OPTIONS)
     sizes = set()
     for seed in range(6):
         sample = toy.sample(toy.NAMES[1:], seed)
-        records = [suffice.explain(model, sample, target=index, budget=2).record for index in range(3)]
-        target = max(records, key=lambda record: record.score / record.blank_score).target
         plain, fast = (
-            suffice.explain(model, sample, target=target, search="exact", engine=name) for name in ("plain", engine)
+            suffice.explain(model, sample, target=1, search="exact", engine=name) for name in ("plain", engine)
         )
         assert fast.sets == plain.sets
         scores = [[s.score for s in (*e.record.sufficient, *e.record.necessary, e.record)] for e in (fast, plain)]

@@ -1,7 +1,9 @@
 """Choosing an engine on the kind of pictures that the search will ask about."""
 
+import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import torch
 
@@ -19,7 +21,7 @@ VIEWS = 4
 def calibrate(model: Model, views: Sequence[View], images: int, settings: Settings, options: EngineOptions) -> Engine:
     """The engine for explaining so many images, of which `views` are a sample."""
     queries = images * sum(_expected_queries(len(view.concepts), settings) for view in views) // len(views)
-    return choose_engine(model, options, settings.score, queries, _examples(model, views, settings))
+    return choose_engine(model, options, settings.score, queries, partial(_examples, model, views, settings))
 
 
 def _expected_queries(k: int, settings: Settings) -> int:
@@ -27,16 +29,11 @@ def _expected_queries(k: int, settings: Settings) -> int:
     return int(min(rough, 2**k, settings.query_cap or rough))
 
 
-def _examples(model: Model, views: Sequence[View], settings: Settings) -> Callable[[], torch.Tensor]:
-    def pictures() -> torch.Tensor:
-        draw = random.Random(0).getrandbits
-        each = (256 if model.device.type == "cuda" else 16) // len(views)
-        blenders = [Blender(view, settings, model.device, model.preprocessing.normalise) for view in views]
-        return torch.cat(
-            [
-                blender.pictures([draw(len(view.concepts)) | draw(len(view.concepts)) for _ in range(each)])
-                for blender, view in zip(blenders, views, strict=True)
-            ]
-        )
-
-    return pictures
+def _examples(model: Model, views: Sequence[View], settings: Settings, count: int) -> torch.Tensor:
+    """Pictures with about a quarter of the concepts hidden, as the queries near the threshold are."""
+    draw = random.Random(0).getrandbits
+    pictures = []
+    for view in views:
+        subsets = [draw(len(view.concepts)) | draw(len(view.concepts)) for _ in range(math.ceil(count / len(views)))]
+        pictures.append(Blender(view, settings, model.device, model.preprocessing.normalise).pictures(subsets))
+    return torch.cat(pictures)

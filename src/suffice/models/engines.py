@@ -11,7 +11,7 @@ import torch
 from numpy.typing import ArrayLike
 
 from suffice.errors import ModelError
-from suffice.models.forms import FORMS, worth_trying
+from suffice.models.forms import FORMS, has_half_precision
 from suffice.models.identity import agree
 from suffice.models.model import Model, Network, call, full_precision
 from suffice.models.outputs import Scores, as_scores
@@ -19,12 +19,14 @@ from suffice.records.model_options import EngineOptions
 
 T = TypeVar("T")
 
-LEAST_QUERIES = 300
-"""Measuring costs about 60 queries, which a shorter job would not win back."""
+LEAST_QUERIES = {"folded": 40, "half": 300}
+"""A shorter job would not win back the cost of checking that form."""
+EXAMPLES = {"folded": 4, "half": 16}
 LEAST_SECONDS = 2.0
 LEAST_GAIN = {"folded": 1.05, "half": 1.3}
 """Half precision must also pay for asking its close calls again."""
-MARGIN_IN_ERRORS = 5.0
+MARGIN_IN_ERRORS = 4.0
+"""The margin, in root-mean-square errors of the fast form."""
 WIDEST_MARGIN = 1.0
 
 
@@ -57,19 +59,22 @@ def plain_engine(model: Model, options: EngineOptions) -> Engine:
 
 
 def choose_engine(
-    model: Model, options: EngineOptions, kind: str, queries: int, examples: Callable[[], torch.Tensor]
+    model: Model, options: EngineOptions, kind: str, queries: int, examples: Callable[[int], torch.Tensor]
 ) -> Engine:
-    """The engine for a job of about so many queries. `examples` gives inputs like the job's."""
+    """The engine for a job of about so many queries. `examples` gives so many inputs like the job's."""
     engine, module, forced = plain_engine(model, options), model.network, options.engine != "auto"
-    if options.engine == "plain" or not (forced or (queries >= LEAST_QUERIES and isinstance(module, torch.nn.Module))):
+    names = [name for name in _candidates(model.device) if queries >= LEAST_QUERIES[name]]
+    if forced:
+        names = [name for name in FORMS if name == options.engine]
+        if names and not isinstance(module, torch.nn.Module):
+            raise ModelError(f"--engine {options.engine} needs a torch model; leave the option out.")
+    if not names or not isinstance(module, torch.nn.Module):
         return engine
-    if not isinstance(module, torch.nn.Module):
-        raise ModelError(f"--engine {options.engine} needs a torch model; leave the option out.")
-    inputs = examples()
+    inputs = examples(2 * engine.batch_size if model.device.type == "cuda" else EXAMPLES[names[-1]])
 
     def measure(network: Network) -> tuple[Scores, float]:
         """The outputs, and the seconds per input of the quickest batch: the first also builds kernels."""
-        batches = inputs.split(min(engine.batch_size, len(inputs) // 2))
+        batches = inputs.split(max(1, min(engine.batch_size, len(inputs) // 2)))
         tables, seconds = zip(*(_timed(call, network, batch, model.width) for batch in batches), strict=True)
         return np.vstack(tables), min(taken / len(table) for table, taken in zip(tables, seconds, strict=True))
 
@@ -81,7 +86,7 @@ def choose_engine(
     reference, best = measure(module)
     if not forced and best * queries < LEAST_SECONDS:
         return engine
-    for name in [options.engine] if forced else worth_trying(module, model.device):
+    for name in names:
         try:
             table, seconds = measure(FORMS[name](module))
         except (ModelError, RuntimeError, TypeError):
@@ -95,6 +100,10 @@ def choose_engine(
     if forced and options.engine not in (engine.exact, engine.fast):
         raise ModelError(f"--engine {options.engine} does not reproduce the scores of {model.name}; leave it out.")
     return engine
+
+
+def _candidates(device: torch.device) -> list[str]:
+    return ["folded", "half"] if has_half_precision(device) else ["folded"]
 
 
 def _timed(function: Callable[..., T], *arguments: Any) -> tuple[T, float]:
@@ -116,9 +125,11 @@ def fastest(module: torch.nn.Module, example: torch.Tensor, expected_calls: int)
     chosen: Network = module
     if expected_calls >= 8:
         reference, best = _timed(run, module)
-        for name in worth_trying(module, example.device):
-            form = FORMS[name](module)
-            output, seconds = _timed(run, form)
+        for name in _candidates(example.device):
+            try:
+                output, seconds = _timed(run, form := FORMS[name](module))
+            except RuntimeError:
+                continue
             if seconds * LEAST_GAIN[name] < best and (output - reference).norm() <= 0.05 * reference.norm():
                 chosen, best = form, seconds
     return lambda inputs: full_precision()(chosen)(inputs).float()

@@ -5,45 +5,68 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import torch
+from torch import nn
 
 from suffice.models.model import Network
 
+_LEAST_PACKED_WEIGHTS = 2**16
+_TYPICAL_ROWS = 1024
 
-def _fold(module: torch.nn.Module) -> torch.nn.Module:
-    """A channels-last copy, with each batch norm folded into its convolution where the module can be traced."""
+
+def _folded(module: nn.Module) -> Network:
+    """Still float32, so its scores are the model's own."""
+    return _finish(_fold(module))
+
+
+def _half(module: nn.Module) -> Network:
+    """bfloat16 on a CPU; float16 on a GPU, where it is as fast and eight times as precise.
+
+    The first and last layers stay in float32. They are a small part of the work and half of the rounding error.
+    """
+    half = _fold(module)
+    dtype = torch.float16 if any(parameter.is_cuda for parameter in half.parameters()) else torch.bfloat16
+    layers = [layer for layer in half.modules() if isinstance(layer, nn.Conv2d | nn.Linear)]
+    ends = {layer: copy.deepcopy(layer.state_dict()) for layer in layers[:1] + layers[-1:]}
+    half.to(dtype)
+    for layer, state in ends.items():
+        layer.float().load_state_dict(state)
+        layer.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
+    if layers:
+        layers[0].register_forward_hook(lambda _, __, output: output.to(dtype))
+    return _finish(half)
+
+
+FORMS: dict[str, Callable[[nn.Module], Network]] = {"folded": _folded, "half": _half}
+
+
+def has_half_precision(device: torch.device) -> bool:
+    """Emulated bfloat16 is many times slower than float32, so it is not even timed."""
+    return device.type == "cuda" or torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+
+
+def _fold(module: nn.Module) -> nn.Module:
+    """A copy with each batch norm folded into its convolution, where the module can be traced."""
     from torch.fx.experimental.optimization import fuse
 
     folded = copy.deepcopy(module)
-    if _has_batch_norm(module):
+    if any(isinstance(layer, nn.BatchNorm2d) for layer in folded.modules()):
         with suppress(Exception):  # Tracing fails in as many ways as there are to branch on a tensor.
             folded = fuse(folded, inplace=True)
-    folded.to(memory_format=torch.channels_last)
     return folded
 
 
-def _has_batch_norm(module: torch.nn.Module) -> bool:
-    return any(isinstance(layer, torch.nn.BatchNorm2d) for layer in module.modules())
+def _finish(module: nn.Module) -> Network:
+    """Lay the weights out as the fast kernels want them."""
+    module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    for layer in module.modules():
+        if type(layer) is nn.Linear and layer.weight.is_cpu and layer.weight.numel() >= _LEAST_PACKED_WEIGHTS:
+            _pack(layer)
+    return lambda inputs: module(inputs.contiguous(memory_format=torch.channels_last))
 
 
-def _taking(module: torch.nn.Module, dtype: torch.dtype) -> Network:
-    module.to(dtype)
-    return lambda inputs: module(inputs.to(dtype, memory_format=torch.channels_last))
-
-
-def _half(module: torch.nn.Module) -> Network:
-    """float16 on a GPU, where it is as fast as bfloat16 and eight times as precise."""
-    on_gpu = any(parameter.is_cuda for parameter in module.parameters())
-    return _taking(_fold(module), torch.float16 if on_gpu else torch.bfloat16)
-
-
-FORMS: dict[str, Callable[[torch.nn.Module], Network]] = {
-    "folded": lambda module: _taking(_fold(module), torch.float32),
-    "half": _half,
-}
-
-
-def worth_trying(module: torch.nn.Module, device: torch.device) -> list[str]:
-    """The forms that might be faster here. Emulated bfloat16 is many times slower, so it is not even timed."""
-    convolutional = sum(isinstance(layer, torch.nn.Conv2d) for layer in module.modules()) > 1
-    native = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    return [name for name, promising in (("folded", convolutional), ("half", native)) if promising]
+def _pack(layer: nn.Linear) -> None:
+    """Run a linear layer on oneDNN. By default torch sends float32 ones to MKL, which is half as fast on AMD."""
+    if torch.backends.mkldnn.is_available():
+        packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _TYPICAL_ROWS)
+        linear = torch.ops.mkldnn._linear_pointwise
+        layer.forward = lambda input: linear(input, packed, layer.bias, "none", [], "")  # type: ignore[method-assign]
