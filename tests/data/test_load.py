@@ -186,3 +186,13 @@ def test_annotations_of_an_unknown_format_are_pointed_out(tmp_path):
     photo(tmp_path / "a.jpg")
     save(tmp_path / "a.xml", "<annotation/>")
     assert load_dataset(tmp_path).problems == ("Files that may be annotations, but in no known format: 1 (a.xml)",)
+
+
+def test_a_row_goes_only_to_the_photo_in_its_folder(tmp_path):
+    for name in ("a/1.jpg", "a/2.jpg", "b/2.jpg"):
+        photo(tmp_path / name)
+    save(tmp_path / "labels.csv", "image,label\na/1.jpg,cat\nb/1.jpg,dog\nb/2.jpg,dog\na/2.jpg,eel")
+    assert [entry.label for entry in load_dataset(tmp_path).entries] == ["cat", "eel", "dog"]
+    save(tmp_path / "labels.csv", "image,label\n2.jpg,cat")
+    with pytest.raises(InputError, match=r"2 photos are called 2\.jpg"):
+        load_dataset(tmp_path)

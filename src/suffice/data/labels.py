@@ -63,6 +63,7 @@ def from_table(items: Sequence[Item], path: Path, problems: list[str]) -> list[I
     by_stem: dict[str, list[int]] = defaultdict(list)
     for index, item in enumerate(items):
         by_stem[fold(stem(item.file))].append(index)
+    homes = {_home(item.file) for item in items}
     rows = _read(path)
     spellings: dict[str, str] = {}
     for label, _ in Counter(row.get("label", "") for _, row in rows).most_common():
@@ -73,7 +74,11 @@ def from_table(items: Sequence[Item], path: Path, problems: list[str]) -> list[I
     for line, row in rows:
         where = f"{path}, line {line}"
         name = fold(row["image"]).replace("\\", "/")
-        matches = _best(name, by_stem.get(stem(name) if name.endswith(PICTURES) else base(name), []), items)
+        matches = by_stem.get(stem(name) if name.endswith(PICTURES) else base(name), [])
+        if (home := _home(name)) in homes:
+            # The row of `dog/1.jpg` is never for `cat/1.jpg`, even where that is the only photo of the name.
+            matches = [index for index in matches if _home(items[index].file) == home]
+        matches = _best(name, matches, items)
         if len(matches) > 1:
             raise InputError(f"{where}: {len(matches)} photos are called {row['image']}. Add its folder to the name.")
         if not matches:
@@ -96,6 +101,10 @@ def from_table(items: Sequence[Item], path: Path, problems: list[str]) -> list[I
     missing = (base(item.file) for index, item in enumerate(items) if index not in found)
     problems += counted(f"photos with no row in {path.name}", missing)
     return [found[index][1] if index in found else item for index, item in enumerate(items)]
+
+
+def _home(file: str) -> str:
+    return fold(base(file.rpartition("/")[0]))
 
 
 def _best(name: str, candidates: list[int], items: Sequence[Item]) -> list[int]:
