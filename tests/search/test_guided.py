@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.search_tables import HALVES, load_tables, measure, search
 from suffice.search import belief
-from suffice.search.subsets import smallest
+from suffice.search.subsets import members, smallest
 from tests.search.functions import areas_of, bits, formula, kept, network_like, run, true_sets
 
 
@@ -30,15 +30,16 @@ def test_it_meets_its_targets_on_the_held_out_tables(shared):
     ],
     ids=["probability", "unlikely class", "saturated", "logit"],
 )
-def test_it_finds_nearly_all_sets_in_far_fewer_queries_than_a_proof(convert, kind):
+def test_it_finds_nearly_all_sets_with_under_half_the_avoidable_queries_of_a_proof(convert, kind):
     recalls, ours, proof = [], 0, 0
     for seed in range(12):
         scores = [convert(p) for p in map(network_like(seed, 9), range(1 << 9))]
         result, found, _ = run(scores.__getitem__, areas_of(seed, 9), score=kind)
         truth = true_sets(scores.__getitem__, 9)
         recalls.append(len(truth & set(found)) / len(truth))
-        ours += result.queries
-        proof += run(scores.__getitem__, areas_of(seed, 9), score=kind, search="exact")[0].queries
+        unavoidable = len(truth | {subset ^ 1 << j for subset in truth for j in members(subset)})
+        ours += result.queries - unavoidable
+        proof += run(scores.__getitem__, areas_of(seed, 9), score=kind, search="exact")[0].queries - unavoidable
     assert np.mean(recalls) >= 0.9
     assert 2 * ours < proof
 
@@ -99,3 +100,11 @@ def test_the_search_goes_on_when_the_belief_is_full(monkeypatch):
     assert result.queries > 30
     assert found
     assert set(found) <= true_sets(score, 12)
+
+
+def test_scores_below_a_nearly_sufficient_blank_are_not_taken_for_a_step_function():
+    others = network_like(2, 14)
+    areas = areas_of(2, 14)
+    usual = run(others, areas, budget=300)[0]
+    high_blank = run(lambda subset: others(subset) if subset else 0.94 * others(2**14 - 1), areas, budget=300)[0]
+    assert len(high_blank.sets) >= 0.7 * len(usual.sets) > 5

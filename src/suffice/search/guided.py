@@ -18,27 +18,30 @@ from suffice.search.subsets import one_more
 
 # The least chance of sufficing at which a set is worth a query. One more set adds less to an answer that has many,
 # so the chance needed for exploring grows as a power of their number, up to a ceiling.
-WORTH_SHRINKING = 0.11
-WORTH_EXPLORING = 0.0105
+WORTH_SHRINKING = 0.08
+WORTH_EXPLORING = 0.011
 GROWTH = 0.75
-CEILING = 0.05
+CEILING = 0.06
+# Among more concepts than the belief was fitted to, it is too sure of itself, so longer shots are taken.
+FITTED_CONCEPTS = 14
+MOST_DOUBT = 0.6
 
 BATCH = 8
-BATCH_CHANCE = 0.4
+BATCH_CHANCE = 0.25
 """A batch ends when its chances add up to this, since a sufficient set changes what is worth asking next."""
 SINGLES_AFTER = 15
 """A search that has made this many queries for each concept can afford to try every concept alone."""
 CHEAP_PROOF = 12
 """Open sets that are queried only to prove the answer complete."""
 
-# The gap is how far the best failing set stays below the threshold. 1 is the blank's distance, or FAR if that is less.
+# The gap is how far the best failing set stays below the threshold. 1 is the worst one's distance, at most FAR.
 FAR = 7.0
 CLIFF = 0.2
 """A wider gap means that scores jump, which the belief cannot foresee."""
 PATIENCE = 10
 """The belief is then set aside once the failed queries, times the gap, reach this."""
 PLATEAU = 0.9
-"""Scores say only yes or no if every failing set stays this share of the blank's distance below the threshold."""
+"""Scores say only yes or no if every failing set stays this share of the worst one's distance below the threshold."""
 TINY = 1e-9
 
 
@@ -53,7 +56,7 @@ def guided(ledger: Ledger, areas: Floats, *, logits: bool) -> Asking[None]:
         if batch is None:
             break
         yield from ledger.ask(batch)
-    if guide.best_miss < PLATEAU * guide.blank:
+    if guide.best_miss < PLATEAU * guide.worst_miss:
         yield from probe_inside(ledger)
     if guide.pool.exhaustive and guide.pool.open.sum() <= CHEAP_PROOF:
         yield from exact(ledger)
@@ -64,11 +67,11 @@ class _Guide:
 
     def __init__(self, ledger: Ledger, areas: Floats, margin: Callable[[float], float]) -> None:
         self._ledger, self._margin = ledger, margin
-        self.blank = min(margin(ledger.scores[0]), -TINY)
+        blank = min(margin(ledger.scores[0]), -TINY)
         self._border = along_border(ledger, np.argsort(areas, kind="stable").tolist())
         self._failed = 0
-        self.best_miss = self.blank
-        self.pool = Pool(ledger, Prior(areas, self.blank, margin(ledger.scores[ledger.full])))
+        self.best_miss = self.worst_miss = blank
+        self.pool = Pool(ledger, Prior(areas, blank, margin(ledger.scores[ledger.full])))
 
     def batches(self) -> Iterator[list[int]]:
         """Each batch must be in the ledger before the next is asked for."""
@@ -78,7 +81,7 @@ class _Guide:
         while batch:
             yield batch
             self._learn(batch)
-            gap = min(1, self.best_miss / max(self.blank, -FAR))
+            gap = min(1, self.best_miss / max(self.worst_miss, -FAR))
             blind = gap > CLIFF and (blind or self._failed * gap >= PATIENCE)
             if blind:
                 batch = self._follow_border()
@@ -95,7 +98,7 @@ class _Guide:
                 self.pool.close_above(subset)
             else:
                 self._failed += 1
-                self.best_miss = max(self.best_miss, margin)
+                self.best_miss, self.worst_miss = max(self.best_miss, margin), min(self.worst_miss, margin)
 
     def _shrink(self, sufficient: int) -> list[int]:
         """Subsets of `sufficient` that may well suffice, or else its checks. Guesses leave room for those."""
@@ -109,11 +112,12 @@ class _Guide:
         ledger, pool = self._ledger, self.pool
         if len(ledger.scores) >= SINGLES_AFTER * ledger.k and (singles := pool.take_all(one_more(0, ledger.k))):
             return singles
-        least = min(CEILING, WORTH_EXPLORING * len(ledger.smallest) ** GROWTH)
+        doubt = max(MOST_DOUBT, min(1, FITTED_CONCEPTS / ledger.k))
+        least = doubt * min(CEILING, WORTH_EXPLORING * len(ledger.smallest) ** GROWTH)
         # Widening costs more as queries add up, so it is done less often, but always before giving up.
         for after in (max(8, len(ledger.scores) // 8), 1):
             pool.widen(after)
-            if guesses := self._guess(pool.open, least, BATCH):
+            if guesses := self._guess(pool.open, least, BATCH) or self._guess(pool.open, least * doubt**3, BATCH):
                 return guesses
         # One query shows whether the concepts that are in no set hold a reason of their own, however small they are.
         return pool.take_all([ledger.full ^ reduce(or_, ledger.smallest)])
