@@ -27,6 +27,12 @@ _HOMES = {
     "explain": "api.explain",
     "audit": "api.audit",
     "learn_rules": "api.rules",
+    "write_report": "api.report",
+    "inspect": "api.inspect",
+    "annotate": "api.annotate",
+    "findings": "api.findings",
+    "compare": "api.compare",
+    "demo": "api.demo",
     "verify": "api.verify",
 }
 __all__ = sorted(_HOMES)

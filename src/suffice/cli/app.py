@@ -2,7 +2,7 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
+from io import TextIOWrapper
 
 import typer
 
@@ -10,7 +10,10 @@ from suffice.cli.groups import with_option_groups
 from suffice.errors import InputError
 from suffice.progress import say
 
-COMMANDS = ("demo", "explain", "audit", "inspect", "annotate", "rules", "findings", "report", "compare", "verify", "export")  # fmt: skip
+COMMANDS = (
+    *("demo", "explain", "audit", "inspect", "annotate"),
+    *("rules", "findings", "report", "compare", "verify", "export"),
+)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -21,12 +24,13 @@ def _suffice() -> None:
 
 
 for _name in COMMANDS:
-    if find_spec(f"suffice.cli.{_name}"):
-        app.command(_name)(with_option_groups(getattr(import_module(f"suffice.cli.{_name}"), _name)))
+    app.command(_name)(with_option_groups(getattr(import_module(f"suffice.cli.{_name}"), _name)))
 
 
 def main() -> None:
     """Run the command. Unusable input ends in one message and exit code 2, with no traceback."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="suffice")
     except (InputError, OSError) as error:

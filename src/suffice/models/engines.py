@@ -143,6 +143,16 @@ class Runner:
         self.batch_size = engine.batch_size
         self._networks = {name: self._build(name) for name in (engine.exact, engine.fast) if name}
 
+    @property
+    def streams(self) -> int:
+        """Batches to score at once. Only our own copies of a network are known to be safe to call from two threads."""
+        import os
+
+        if "STREAMS" in os.environ:
+            return int(os.environ["STREAMS"])
+        shared = self.model.device.type == "cpu" and self.engine.exact != "plain" and torch.get_num_threads() > 1
+        return 2 if shared else 1
+
     def _build(self, name: str) -> Network:
         module = self.model.network
         return FORMS[name](module) if name in FORMS and isinstance(module, torch.nn.Module) else module

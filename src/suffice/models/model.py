@@ -23,6 +23,7 @@ PLAIN_GREY = 0.5
 def full_precision() -> Iterator[None]:
     """No gradients, no autocast, and no TF32, which CUDA would otherwise use for float32 convolutions."""
     switches: list[Any] = [torch.backends.cuda.matmul, torch.backends.cudnn.conv]  # type: ignore[attr-defined]
+    switches = switches if torch.cuda.is_initialized() else []
     before = [switch.fp32_precision for switch in switches]
     try:
         for switch in switches:

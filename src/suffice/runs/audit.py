@@ -51,17 +51,20 @@ class Audit:
         """Start the run in `folder`, or continue it."""
         if (self.options.workers > 1 or self.options.cluster) and not find_spec("distributed"):
             raise InputError("--workers and --cluster need Dask. Install suffice with its `cluster` extra.")
-        info, order = self._info(), plan(self.data, seed=self.options.seed)
+        info = self._info()
         earlier = Run(self.options.reuse) if self.options.reuse else None
         if earlier:
             require_same_scores(earlier, info)
+        for problem in self.data.problems:
+            say(problem)
         with writing(folder, info) as writer:
             run = Run(folder)
             require_same_audit(run, info)
-            entries = self._entries(order, run)
+            entries = self._entries(run)
             outdated = outdated_images(run, entries)
             writer.plan([entry.name for entry in entries], outdated)
             writer.note("origin", describe_origin(self.model, self.data, self.masks))
+            writer.note("unpaired", len(self.data.unpaired))
             done = run.digests()
             if todo := [entry for entry in entries if entry.name not in done]:
                 if len(todo) < len(entries):
@@ -93,9 +96,10 @@ class Audit:
             created=datetime.now(UTC).isoformat(timespec="seconds"),
         )
 
-    def _entries(self, order: list[Entry], run: Run) -> list[Entry]:
+    def _entries(self, run: Run) -> list[Entry]:
         """The images within the limit, and any others that the run has explained already; each with a mask."""
-        done, limit = run.digests(), self.options.limit or len(order)
+        done, limit = run.digests(), self.options.limit or len(self.data)
+        order = plan(self.data, seed=self.options.seed, limit=None if done else limit)
         entries = [entry for position, entry in enumerate(order) if position < limit or entry.name in done]
         if self.data.masked and self.masks == MaskOptions():
             return entries

@@ -16,7 +16,7 @@ def describe_origin(model: Model, data: Dataset, masks: MaskOptions) -> dict[str
         "model": model.origin and model.origin[0],
         "model_options": asdict(model.origin[1]) if model.origin else {},
         "data": data.path,
-        "data_options": asdict(data.options) if hasattr(data, "options") else {},
+        "data_options": asdict(data.options),
         "mask_options": asdict(masks),
     }
     return dict(json.loads(json.dumps(origin, default=_plain)))

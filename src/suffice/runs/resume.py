@@ -1,6 +1,7 @@
 """Noticing, by content, which of a run's records no longer describe the data."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from suffice.data.dataset import Entry
 from suffice.errors import InputError
@@ -12,13 +13,14 @@ _MOST_REPLACED_AT_ONCE = 3
 
 
 def current_digests(entries: Sequence[Entry]) -> Iterator[tuple[Entry, str | None]]:
-    """Each entry with the digest of its photo and mask as they are now, or None where they cannot be read."""
+    """Each entry, with its label and the digest of its photo and mask as they are now (None if unreadable)."""
 
     def digest(entry: Entry) -> tuple[Entry, str | None]:
         try:
-            return entry, entry.load().digest
+            sample = entry.load()
         except InputError:
             return entry, None
+        return replace(entry, label=sample.label), sample.digest
 
     return track(ahead(digest, entries), "Checking photos and masks", len(entries))
 
