@@ -7,7 +7,7 @@ from suffice.records.settings import Settings
 from suffice.runs.transplant import QUERIES, run_transplants
 from tests import toy
 from tests.rules.made import record
-from tests.runs.patches import SUNNY_GARDENS, audited, samples, scoring
+from tests.runs.patches import SUNNY_GARDENS, audited, samples, scoring, seen
 
 
 def test_trials_ignore_record_order_and_survive_a_lost_photo(tmp_path):
@@ -34,3 +34,17 @@ def test_queries_stay_within_the_budget_however_many_classes_there_are():
     asked.clear()
     trials = run_transplants(model, Settings(), records, lambda name: replace(sample, name=name))
     assert sum(asked) == 2 * sum(trial["photos"] for trial in trials) == QUERIES[0]
+
+
+def test_a_close_call_gets_more_photos():
+    def swayed_beside_a_leaf(images):
+        sun, leaf = seen(images, "sun"), seen(images, "leaf")
+        return np.stack([np.ones(len(images)), 9 * sun * leaf, np.zeros(len(images))], axis=1)
+
+    photos = {"sun": toy.sample(["sun"], seed=1), "leaf": toy.sample(["leaf"], seed=2), "stone": toy.sample(["stone"])}
+    records = [record("garden", ["sun"], image=f"sun {number}") for number in range(3)]
+    records += [record("sea", [], image=f"{'stone' if number % 10 else 'leaf'} {number}") for number in range(64)]
+    (trial,) = run_transplants(
+        toy.model(swayed_beside_a_leaf), Settings(), records, lambda name: photos[name.split()[0]]
+    )
+    assert (trial["photos"], trial["flipped"], trial["control"]) == (64, 7, 0)

@@ -18,13 +18,16 @@ from suffice.masking.view import View, frame
 from suffice.models.model import Model
 from suffice.records.record import Record
 from suffice.records.settings import Settings
+from suffice.runs.findings.reliance import judge
 from suffice.runs.findings.suspects import Suspect, by_class, suspects
 
 QUERY_SHARE = 0.03
 """Of the audit's own queries, but within `QUERIES`."""
 QUERIES = (384, 4096)
 PAIRS = (16, 32)
-"""The fewest and the most photos that one concept is pasted into."""
+"""The fewest and the most photos that one concept is pasted into at first."""
+RETRY_SHARE = 0.25
+"""Of the budget, and on top of it: for giving close calls more photos."""
 DONORS = 8
 BATCH = 8
 HOSTS = 128
@@ -46,23 +49,28 @@ def run_transplants(
     def view(image: str) -> View:
         return frame(load(image), model.preprocessing, settings)
 
-    trials = []
-    for suspect in chosen:
-        others = [record for record in pool if record.predicted != suspect.class_name]
-        hosts = [
-            record.image for record in sorted(others, key=lambda record: suspect.concept in record.concepts)[:pairs]
-        ]
-        if len(hosts) < 2:
-            continue
+    def attempt(suspect: Suspect, start: int, count: int) -> Counter[str]:
+        others = (record for record in pool if record.predicted != suspect.class_name)
+        hosts = sorted(others, key=lambda record: suspect.concept in record.concepts)[start : start + count]
         try:
-            counts = _trial(model, settings, suspect, hosts, view)
+            return _trial(model, settings, suspect, [host.image for host in hosts], view)
         except ModelError:
             raise
         except InputError:
             # A photo has gone since it was explained. The finding will say that it was not tested.
-            continue
-        trials.append({"class": suspect.class_name, "concept": suspect.concept, "photos": len(hosts)} | counts)
-    return trials
+            return Counter()
+
+    trials = [(suspect, attempt(suspect, 0, pairs)) for suspect in chosen]
+    close = [(suspect, counts) for suspect, counts in trials if _is_close(counts)]
+    close.sort(key=lambda trial: trial[1]["control"] - trial[1]["flipped"])
+    for suspect, counts in close[: int(RETRY_SHARE * budget) // (2 * PAIRS[1])]:
+        counts.update(attempt(suspect, pairs, PAIRS[1]))
+    return [{"class": suspect.class_name, "concept": suspect.concept, **counts} for suspect, counts in trials if counts]
+
+
+def _is_close(counts: Counter[str]) -> bool:
+    """Whether the concept is ahead of its control, but on too few photos to be confirmed."""
+    return counts["flipped"] > counts["control"] + 1 and not judge(counts).confirmed
 
 
 def _hosts(records: Sequence[Record]) -> list[Record]:
@@ -79,8 +87,10 @@ def _hosts(records: Sequence[Record]) -> list[Record]:
 
 def _trial(
     model: Model, settings: Settings, suspect: Suspect, hosts: Sequence[str], view: Callable[[str], View]
-) -> dict[str, int]:
+) -> Counter[str]:
     """How many hosts get the suspect's class with its pixels pasted in, and with the next host's in the same place."""
+    if len(hosts) < 2:
+        return Counter()
     donors = Random(0).sample(sorted(suspect.images), min(DONORS, len(suspect.images)))
     target = model.classes.index(suspect.class_name)
     pairs = list(zip(hosts, [*hosts[1:], hosts[0]], cycle(donors)))
@@ -94,7 +104,7 @@ def _trial(
             pictures += [np.where(shape, photo, view(host).photo) for photo in (source.photo, control)]
         scores = model.scores(torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2), settings.score)
         flipped += (scores.argmax(axis=1) == target).tolist()
-    return {"flipped": sum(flipped[::2]), "control": sum(flipped[1::2])}
+    return Counter(photos=len(hosts), flipped=sum(flipped[::2]), control=sum(flipped[1::2]))
 
 
 def _control(stranger: View, concept: str) -> NDArray[np.float32]:

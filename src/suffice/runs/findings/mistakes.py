@@ -39,7 +39,8 @@ def _explain(label: str, predicted: str, records: Sequence[Record], rate: Share)
     if blank := [position for position, record in enumerate(records) if record.blank_suffices]:
         explained[()] = blank
     cover = [concepts for concepts, _ in greedy_cover(explained)[:MOST_SETS]]
-    if not cover:
+    # A set that explains one image is an anecdote.
+    if not cover or len(explained[cover[0]]) < 2:
         return
     share = Share(len(explained[cover[0]]), len(records))
     reasons = "; ".join(f"{' ∧ '.join(concepts) or 'the blank'} ({len(explained[concepts])})" for concepts in cover)

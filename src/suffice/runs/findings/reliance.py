@@ -1,7 +1,6 @@
 """Findings about one concept, or the background, that carries a class."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 from suffice.records.record import BACKGROUND
 from suffice.rules.share import Share
@@ -10,16 +9,11 @@ from suffice.runs.findings.suspects import Suspect, is_much
 
 MOST = 0.5
 
-Trials = dict[tuple[str, str], Transplant]
 
-
-def read_trials(stored: Sequence[dict[str, Any]]) -> Trials:
-    """What `run_transplants` returned, by class and concept."""
-    trials = {}
-    for trial in stored:
-        flipped, control = Share(trial["flipped"], trial["photos"]), Share(trial["control"], trial["photos"])
-        trials[trial["class"], trial["concept"]] = Transplant(flipped, control, flipped.minus(control)[0] > 0)
-    return trials
+def judge(trial: Mapping[str, int]) -> Transplant:
+    """The outcome of one of the trials that `run_transplants` returns."""
+    flipped, control = Share(trial["flipped"], trial["photos"]), Share(trial["control"], trial["photos"])
+    return Transplant(flipped, control, confirmed=flipped.minus(control)[0] > 0)
 
 
 def stands(suspect: Suspect, trial: Transplant | None) -> bool:

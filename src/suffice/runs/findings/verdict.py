@@ -7,7 +7,7 @@ from suffice.runs.findings.blanks import blank_findings
 from suffice.runs.findings.blind_spots import too_little_named, too_little_seen
 from suffice.runs.findings.expected import read_expectations
 from suffice.runs.findings.mistakes import mistake_findings
-from suffice.runs.findings.reliance import read_trials, reliance, stands
+from suffice.runs.findings.reliance import judge, reliance, stands
 from suffice.runs.findings.result import Finding, Findings, Verdict
 from suffice.runs.findings.suspects import by_class, is_much, suspects
 
@@ -17,7 +17,7 @@ def find(run: Run, options: FindingOptions | None = None) -> Findings:
     expectations = read_expectations(options or FindingOptions(), run.info.classes)
     classes = by_class(run.records())
     records = [record for group in classes.values() for record in group]
-    trials = read_trials(run.note("transplants") or [])
+    trials = {(trial["class"], trial["concept"]): judge(trial) for trial in run.note("transplants") or []}
 
     found = [*blank_findings(classes, run.info.settings), *mistake_findings(classes, run.info.classes)]
     dismissed = []
