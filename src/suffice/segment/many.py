@@ -59,20 +59,24 @@ def masked(entries: Sequence[Entry], folder: Path, masker: Masker) -> Iterator[t
     if not todo:
         return
 
+    seconds = []
+
     def make(sample: Sample) -> Sample:
-        return _stored(sample, folder, masker.masks_by) or _store(masker(sample), folder)
+        if stored := _stored(sample, folder, masker.masks_by):
+            return stored
+        start = time.perf_counter()
+        made = _store(masker(sample), folder)
+        seconds.append(time.perf_counter() - start)
+        return made
 
     say(f"Making masks with {masker.masks_by}.")
     masker.segmenter  # noqa: B018  (loads the networks, so that this is not timed and its errors end the job)
     trial, rest = todo[: _PHOTOS_TIMED + 1], todo[_PHOTOS_TIMED + 1 :]
-    seconds, outcomes = [], []
-    for entry in trial:
-        start = time.perf_counter()
-        outcomes.append((entry, _attempt(entry, make)))
-        seconds.append(time.perf_counter() - start)
-    each = mean(seconds[1:] or seconds)  # The first photo also chooses how the networks are run.
-    total = timedelta(seconds=ceil(each * len(todo)))
-    say(f"Expect the masks to take about {total} ({len(todo):,} × {each:.2f} s). You can stop and continue later.")
+    outcomes = [(entry, _attempt(entry, make)) for entry in trial]
+    if seconds:
+        each = mean(seconds[1:] or seconds)  # The first photo also chooses how the networks are run.
+        total = timedelta(seconds=ceil(each * len(todo)))
+        say(f"Expect the masks to take about {total} ({len(todo):,} × {each:.2f} s). You can stop and continue later.")
     yield from outcomes
     yield from ((entry, _attempt(entry, make)) for entry in track(rest, "Masks", len(rest)))
 
