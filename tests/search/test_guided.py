@@ -108,3 +108,8 @@ def test_scores_below_a_nearly_sufficient_blank_are_not_taken_for_a_step_functio
     usual = run(others, areas, budget=300)[0]
     high_blank = run(lambda subset: others(subset) if subset else 0.94 * others(2**14 - 1), areas, budget=300)[0]
     assert len(high_blank.sets) >= 0.7 * len(usual.sets) > 5
+
+
+def test_nearly_full_sets_are_found_when_areas_mislead():
+    _, found, _ = run(lambda subset: subset.bit_count() / 20, areas_of(0, 20))
+    assert set(found) == {2**20 - 1 ^ 1 << j for j in range(20)}

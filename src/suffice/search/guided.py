@@ -29,6 +29,9 @@ MOST_DOUBT = 0.6
 BATCH = 8
 BATCH_CHANCE = 0.25
 """A batch ends when its chances add up to this, since a sufficient set changes what is worth asking next."""
+CREDIT = 60
+"""Guesses that favour small sets. Once they are spent, the likeliest set goes first, whatever its size."""
+CREDIT_FOR_A_HIT = 10
 SINGLES_AFTER = 15
 """A search that has made this many queries for each concept can afford to try every concept alone."""
 CHEAP_PROOF = 12
@@ -68,8 +71,10 @@ class _Guide:
     def __init__(self, ledger: Ledger, areas: Floats, margin: Callable[[float], float]) -> None:
         self._ledger, self._margin = ledger, margin
         blank = min(margin(ledger.scores[0]), -TINY)
-        self._border = along_border(ledger, np.argsort(areas, kind="stable").tolist())
+        self._by_area = np.argsort(areas, kind="stable").tolist()
+        self._border = along_border(ledger, self._by_area)
         self._failed = 0
+        self._credit = CREDIT
         self.best_miss = self.worst_miss = blank
         self.pool = Pool(ledger, Prior(areas, blank, margin(ledger.scores[ledger.full])))
 
@@ -81,6 +86,10 @@ class _Guide:
         while batch:
             yield batch
             self._learn(batch)
+            if self._credit < -CREDIT and len(ledger.smallest) < ledger.k / 2:
+                # The belief does not fit these scores at all, and the border of so few sets is short.
+                yield from ([s] for s in along_border(ledger, self._by_area) if s not in ledger.scores)
+                return
             gap = min(1, self.best_miss / max(self.worst_miss, -FAR))
             blind = gap > CLIFF and (blind or self._failed * gap >= PATIENCE)
             if blind:
@@ -96,6 +105,7 @@ class _Guide:
         for subset, margin in zip(batch, margins, strict=True):
             if self._ledger.suffices(subset):
                 self.pool.close_above(subset)
+                self._credit = min(CREDIT, self._credit + CREDIT_FOR_A_HIT)
             else:
                 self._failed += 1
                 self.best_miss, self.worst_miss = max(self.best_miss, margin), min(self.worst_miss, margin)
@@ -125,8 +135,11 @@ class _Guide:
     def _guess(self, among: Mask, least: float, most: float) -> list[int]:
         batch: list[int] = []
         total = 0.0
-        while len(batch) < most and total < BATCH_CHANCE and (best := self.pool.best(among, least)):
+        while len(batch) < most and total < BATCH_CHANCE:
+            if not (best := self.pool.best(among, least, small_first=self._credit > 0)):
+                break
             slot, chance = best
+            self._credit -= 1
             batch.append(self.pool.take(slot))
             total += chance
         return batch

@@ -43,13 +43,13 @@ class Pool:
         """The slots whose candidates are subsets of `subset`."""
         return self._shared_with(subset) >= self._sizes
 
-    def best(self, among: Mask, least: float) -> tuple[int, float] | None:
+    def best(self, among: Mask, least: float, *, small_first: bool) -> tuple[int, float] | None:
         """The open slot of highest priority whose chance of sufficing is over `least`, and that chance."""
         chances = self.belief.chances()
         slots = ((chances > least) & among & self.open).nonzero()[0]
         if not len(slots):
             return None
-        slot = int(slots[_priority(chances[slots], self._sizes[slots]).argmax()])
+        slot = int(slots[_priority(chances[slots], self._sizes[slots] * small_first).argmax()])
         return slot, chances[slot]
 
     def take(self, slot: int) -> int:
