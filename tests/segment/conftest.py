@@ -8,7 +8,8 @@ import pytest
 import torch
 import transformers as tf
 
-from suffice.segment import from_detector, from_examples
+from suffice.models.forms import FORMS, has_half_precision
+from suffice.segment import from_detector, from_examples, networks
 from suffice.segment.masker import Masker
 from tests.segment.painted import NAMES, painted
 
@@ -33,6 +34,14 @@ def masked_photos(monkeypatch):
     names, make = [], Masker.__call__
     monkeypatch.setattr(Masker, "__call__", lambda self, sample: names.append(sample.name) or make(self, sample))
     return names
+
+
+@pytest.fixture
+def in_half_precision(monkeypatch):
+    """Forces that form, which would otherwise be passed over in silence if a network could not take it."""
+    if not has_half_precision(torch.device("cpu")):
+        pytest.skip("this CPU has no bfloat16")
+    return lambda: monkeypatch.setattr(networks, "fastest", lambda module, *_: torch.no_grad()(FORMS["half"](module)))
 
 
 @pytest.fixture(scope="session")

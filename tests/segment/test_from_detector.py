@@ -90,3 +90,10 @@ def test_pickled_weights_are_refused(detector):
     (folder / "model.safetensors").unlink()
     with pytest.raises(suffice.ModelError, match="safetensors"):
         with_mask(PHOTO, MaskOptions(), CPU)
+
+
+def test_the_networks_run_in_half_precision(detector, in_half_precision):
+    detector(sees_cat=True)
+    plain = Masker(MaskOptions(), CPU, 1)(PHOTO)
+    in_half_precision()
+    assert (named(Masker(MaskOptions(), CPU, 1)(PHOTO)) == named(plain)).mean() > 0.9

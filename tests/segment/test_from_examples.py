@@ -70,3 +70,9 @@ def test_examples_need_masks_with_names():
         masker([photo])
     with pytest.raises(suffice.InputError, match="has a named concept"):
         masker([suffice.load_sample(photo, truth * 0, names=["background"])])
+
+
+def test_the_encoder_runs_in_half_precision(in_half_precision):
+    in_half_precision()
+    photo, truth = painted(50)
+    assert right(masker(EXAMPLES[:2])(suffice.load_sample(photo)), truth) > 0.9

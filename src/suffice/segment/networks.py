@@ -76,4 +76,6 @@ class _Reading(torch.nn.Module):
         self.module, self.read = module, read
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return self.read(self.module(inputs))
+        # DETR makes its position codes in the type of its input, which must be that of its bulk in half precision.
+        bulk = max(self.parameters(), key=torch.numel)
+        return self.read(self.module(inputs.to(bulk.dtype)))

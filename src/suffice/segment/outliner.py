@@ -21,7 +21,10 @@ class Outliner:
 
         self._model = pretrained(SamModel, name, device)
         _shrink(self._model)
-        self._encoder = Fast(self._model.vision_encoder, lambda output: output.last_hidden_state, photos)
+        # The half-precision form ends in float32, so the neck that follows is kept out of it.
+        encoder = self._model.vision_encoder
+        neck, encoder.neck = encoder.neck, torch.nn.Identity()
+        self._encoder = Fast(encoder, lambda output: neck(output.last_hidden_state.float()), photos)
 
     def encode(self, picture: Image.Image) -> torch.Tensor:
         return self._encoder(squashed(picture, SIDE))

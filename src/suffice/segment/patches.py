@@ -36,10 +36,11 @@ class PatchEncoder:
 
         model = pretrained(Dinov2Model, name, device)
         model.config.output_hidden_states = True
+        norm, model.layernorm = model.layernorm, torch.nn.Identity()  # Applied below, always in float32.
 
         def read(output: Any) -> torch.Tensor:
-            layers = output.last_hidden_state.float(), model.layernorm(output.hidden_states[-3].float())
-            return torch.cat([normalize(layer[0, 1:], dim=1) for layer in layers], 1)
+            layers = output.last_hidden_state, output.hidden_states[-3]
+            return torch.cat([normalize(norm(layer[0, 1:].float()), dim=1) for layer in layers], 1)
 
         self._network, self._patch = Fast(model, read, 2 * photos), model.config.patch_size
 
