@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from suffice.records.record import Record
 from suffice.rules.cases import Case, explained_by
@@ -35,7 +36,11 @@ def mistake_findings(classes: dict[str, list[Record]], known: Sequence[str]) -> 
 
 
 def _explain(label: str, predicted: str, records: Sequence[Record], rate: Share) -> Iterator[Finding]:
-    explained = explained_by([Case.of(record) for record in records])
+    # That the whole photo suffices explains nothing.
+    cases = [Case.of(record) for record in records]
+    explained = explained_by(
+        [replace(case, sets=()) if set(case.concepts) in map(set, case.sets) else case for case in cases]
+    )
     if blank := [position for position, record in enumerate(records) if record.blank_suffices]:
         explained[()] = blank
     cover = [concepts for concepts, _ in greedy_cover(explained)[:MOST_SETS]]
