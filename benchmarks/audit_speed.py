@@ -13,9 +13,10 @@ import json
 import subprocess
 import sys
 import tempfile
-import threading
 import time
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -77,20 +78,25 @@ PEERS = {"Shapley sampling": partial(peer, "shapley"), "LIME": partial(peer, "li
 
 
 def measure(arguments):
-    """Run one method here. With two streams, the network's share is that of the process's CPU time."""
+    """Run one method in this process."""
     model, forward, call = suffice.load_model(arguments.model, device="cpu"), [], models.call
 
     def timed(*inputs):
-        clock = time.process_time if threading.current_thread() is threading.main_thread() else time.thread_time
-        start = clock()
+        start = time.perf_counter()
         table = call(*inputs)
-        forward.append(clock() - start)
+        forward.append(time.perf_counter() - start)
         return table
 
-    models.call = timed
-    start, cpu = time.perf_counter(), time.process_time()
-    found = (METHODS | PEERS)[arguments.only](model, suffice.load_dataset(arguments.data), arguments)
-    work, outside = time.perf_counter() - start, 1 - sum(forward) / (time.process_time() - cpu)
+    models.call, data = timed, suffice.load_dataset(arguments.data)
+    if arguments.most_concepts:
+        small = (
+            entry for entry in plan(data, seed=arguments.seed) if len(entry.load().concepts) <= arguments.most_concepts
+        )
+        data = replace(data, entries=tuple(islice(small, arguments.images)))
+    start = time.perf_counter()
+    found = (METHODS | PEERS)[arguments.only](model, data, arguments)
+    work = time.perf_counter() - start
+    outside = 1 - sum(forward) / work
     print(json.dumps({"work": work, "outside": outside, "found": found}))
 
 
@@ -121,6 +127,7 @@ if __name__ == "__main__":
     parser.add_argument("model")
     parser.add_argument("--images", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--most-concepts", type=int, help="Pass over larger images, to keep a slow baseline short.")
     parser.add_argument("--peers", action="store_true", help="Also time Captum's Shapley sampling and LIME.")
     parser.add_argument("--only", help=argparse.SUPPRESS)
     given = parser.parse_args()

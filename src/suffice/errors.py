@@ -7,3 +7,8 @@ class InputError(ValueError):
 
 class ModelError(InputError):
     """A model that cannot be loaded, or whose answers cannot be trusted."""
+
+
+def cause(error: BaseException) -> str:
+    """The first line of a library's error, for a message of our own."""
+    return str(error).strip().split("\n")[0] or type(error).__name__

@@ -55,7 +55,7 @@ def test_overlays_are_never_read_as_data_and_replace_nothing_else(folder):
         inspect(folder, overlays=folder / "look")
     assert Image.open(folder / "look/a.jpg.png").size == (900, 720)
     assert load_dataset(folder).problems == ()
-    with pytest.raises(InputError, match="already holds something else"):
+    with pytest.raises(InputError, match="holds other files"):
         inspect(folder, overlays=folder / "masks")
 
 

@@ -75,13 +75,13 @@ def test_logits_must_be_positive_to_be_the_score():
         suffice.explain(toy.model(lambda images: toy.classify(images) - 10), toy.sample(["sun"]), score="logit")
 
 
+def graded(images):
+    return 40 * images.std((1, 2)).sum(1) - 25
+
+
 @pytest.mark.parametrize("error", [0.3, 3.0])
 def test_a_fast_form_that_errs_never_reaches_the_record(error):
     """The margin covers the smaller error. The larger must be noticed from this image's own rescored sets."""
-
-    def graded(images):
-        return 40 * images.std((1, 2)).sum(1) - 25
-
     model, sample = toy.model(graded, classes=["busy"]), toy.sample(toy.NAMES[1:])
     settings = suffice.Settings(search="exact", tau=0.8, necessary=2)
     view = frame(sample, model.preprocessing, settings)
@@ -93,3 +93,17 @@ def test_a_fast_form_that_errs_never_reaches_the_record(error):
     [(record, scores)] = run_together([explaining(sample, view, runner, settings, target=1)], runner)
     assert np.ptp(list(scores.fast.values())) > 0
     assert (record.sufficient, record.necessary) == (expected.sufficient, expected.necessary)
+
+
+@pytest.mark.parametrize("budget", [20, 500])
+def test_correcting_a_fast_form_keeps_the_budget_and_every_claim(budget):
+    model, sample = toy.model(graded, classes=["busy"]), toy.sample(toy.NAMES[1:])
+    settings = suffice.Settings(tau=0.8, budget=budget)
+    view = frame(sample, model.preprocessing, settings)
+    runner = Runner(model, Engine(8, fast="half", margin=0.5), "probability")
+    runner._networks["half"] = lambda inputs: model.network(inputs) + 3
+    [(record, scores)] = run_together([explaining(sample, view, runner, settings, target=1)], runner)
+    assert scores.margin > 3 and len(scores.fast) + 2 == record.queries <= budget
+    assert record.sufficient or record.status == "budget"
+    truth = suffice.explain(model, sample, search="exact", tau=0.8, target="busy").sets
+    assert all(frozenset(found.concepts) in truth for found in record.sufficient)

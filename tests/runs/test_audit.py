@@ -154,3 +154,27 @@ def test_a_run_of_a_later_format_is_refused(data, tmp_path):
     sqlite3.connect(run.folder / "run.sqlite").execute("PRAGMA user_version = 99").connection.close()
     with pytest.raises(suffice.InputError, match="Upgrade suffice"):
         suffice.audit(toy.model(), data, out=run.folder)
+
+
+def test_expectations_are_checked_first_and_stay_with_the_run(data, tmp_path):
+    with pytest.raises(suffice.InputError, match="not one class"):
+        suffice.audit(toy.model(), data, out=tmp_path / "run", expected={"forest": ["leaf"]})
+    assert not (tmp_path / "run").exists()
+    run = suffice.audit(toy.model(), data, out=tmp_path / "run", expected={"Sea": ["wave"]})
+    assert [found.concepts for found in suffice.findings(run).expected] == [("wave",)]
+    assert suffice.findings(run, expected={}).expected == ()
+
+
+def test_photos_with_no_mask_are_counted(data, tmp_path, capsys):
+    (data / "masks/003.png").unlink()
+    rules = suffice.learn_rules(suffice.audit(toy.model(), data, out=tmp_path / "run"))
+    assert "003.png" in capsys.readouterr().err
+    assert any("no annotation" in caution and "1 in all" in caution for caution in rules.cautions)
+
+
+def test_labels_count_as_right_in_any_spelling_of_their_class(data, tmp_path):
+    labels = (data / "labels.csv").read_text().replace("garden", "Flower-Bed")
+    (data / "labels.csv").write_text(labels)
+    model = toy.model(classes=["nothing", "flower_bed", "ocean, sea"])
+    accuracy = suffice.learn_rules(suffice.audit(model, data, out=tmp_path / "run")).accuracy
+    assert accuracy.count == accuracy.total > 0

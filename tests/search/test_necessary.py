@@ -5,14 +5,14 @@ from suffice.search.sufficient import answer
 from tests.search.functions import arbitrary, areas_of, bits, formula, network_like, true_sets
 
 
-def necessary(score, k, sufficient, most=3, known=None):
+def necessary(score, k, sufficient, most=3):
     asked = []
 
     def scores(subsets):
         asked.extend(subsets)
         return [score(subset) for subset in subsets]
 
-    search = necessary_sets(areas_of(0, k), list(sufficient), known or {}, 0.95 * score((1 << k) - 1), most)
+    search = necessary_sets(areas_of(0, k), list(sufficient), 0.95 * score((1 << k) - 1), most)
     return answer(search, scores), asked
 
 
@@ -41,10 +41,10 @@ def test_one_is_found_even_if_the_search_missed_sufficient_sets():
     assert necessary(formula(clauses), 30, clauses[:1])[0] == [bits([2, 9, 17, 25])]
 
 
-def test_the_lowest_score_comes_first_and_known_scores_are_not_asked_again():
+def test_the_lowest_score_comes_first():
     scores = {0b111: 1.0, 0b110: 0.5, 0b101: 0.2, 0b011: 0.7}
-    found, asked = necessary(scores.get, 3, [0b111], most=2, known={0b110: 0.5})
-    assert (found, sorted(asked)) == ([0b010, 0b001], [0b011, 0b101])
+    found, asked = necessary(scores.get, 3, [0b111], most=2)
+    assert (found, sorted(asked)) == ([0b010, 0b001], [0b011, 0b101, 0b110])
 
 
 def test_nothing_is_asked_where_the_blank_suffices_or_none_is_wanted():

@@ -129,7 +129,7 @@ def test_a_corrected_coco_file_is_kept_with_its_photos(run, photos, out):
 def test_folders_that_are_not_its_own_are_refused_untouched(run, photos, out, tmp_path):
     save_photos(out, ["masks/a.png"])
     before = contents(tmp_path)
-    for folder, message in ((out, "did not write"), (photos, "lies within"), (photos / "new", "lies within")):
+    for folder, message in ((out, "holds other files"), (photos, "lies within"), (photos / "new", "lies within")):
         with pytest.raises(suffice.InputError, match=message):
             run(out=folder)
     assert contents(tmp_path) == before

@@ -14,7 +14,7 @@ from suffice.records.model_options import EngineOptions, ModelOptions
 from suffice.records.option import take
 from suffice.records.run import Run
 from suffice.records.settings import Settings
-from suffice.records.writer import require_own
+from suffice.records.writer import require_run_folder
 from suffice.report.html import write_report
 from suffice.runs.audit import Audit
 
@@ -32,8 +32,8 @@ def audit(model: Model | ModelSource, data: Any, *, out: str | Path, **options: 
     masks, findings = take(MaskOptions, options), take(FindingOptions, options)
     model_options, data_options = take(ModelOptions, options), take(DataOptions, options)
     require_known(options, "audit")
-    require_own(Path(out))
+    require_run_folder(Path(out))
     dataset = as_dataset(data, data_options)
-    run = Audit(as_model(model, model_options), dataset, settings, plan, engine, masks).run(Path(out))
-    write_report(run, findings)
+    run = Audit(as_model(model, model_options), dataset, settings, plan, engine, masks, findings).run(Path(out))
+    write_report(run)
     return run

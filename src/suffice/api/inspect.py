@@ -10,6 +10,7 @@ from suffice.data.overlay import overlay
 from suffice.data.plan import order
 from suffice.data.summary import Seen, Summary
 from suffice.errors import InputError
+from suffice.folders import require_own
 from suffice.progress import track
 
 
@@ -38,8 +39,7 @@ def inspect(data: Any, *, limit: int | None = None, overlays: str | Path | None 
 
 def _claim(folder: Path) -> Path:
     """Mark a folder as holding overlays, so that they are never read as photos and never replace any."""
-    if not (folder / OVERLAYS_MARK).exists() and (folder.is_file() or (folder.exists() and any(folder.iterdir()))):
-        raise InputError(f"{folder} already holds something else. Give a new or empty folder for the overlays.")
+    require_own(folder, OVERLAYS_MARK)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / OVERLAYS_MARK).touch()
     return folder

@@ -34,9 +34,15 @@ def audit(
 ) -> None:
     """Explain every image, learn rules and write a report."""
     from suffice.api.audit import audit
+    from suffice.runs.findings import find
 
     options = changed(plan, settings, model_options, data_options, masks, findings, engine_options)
-    run = audit(model, data, out=out, **options)
+    try:
+        run = audit(model, data, out=out, **options)
+    except KeyboardInterrupt:
+        say("Stopped. What is finished is saved, and the same command continues from there.")
+        raise
+    print(find(run), end="\n\n")
     skipped = run.skipped
     for image, reason in list(skipped.items())[:_SKIPS_SHOWN]:
         say(f"Skipped {image}: {reason}")

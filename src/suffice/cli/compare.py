@@ -1,11 +1,11 @@
-"""suffice compare"""
+"""`suffice compare`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from suffice.cli.output import AsJson, show
+from suffice.cli.shared import AsJson, show
 
 
 def compare(

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from suffice.cli.output import AsJson, show
-from suffice.cli.shared import ModelName
+from suffice.cli.shared import AsJson, ModelName, show
 from suffice.progress import say
 from suffice.records.data_options import DataOptions
 from suffice.records.mask_options import MaskOptions

@@ -1,11 +1,10 @@
-"""suffice findings"""
+"""`suffice findings`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from suffice.cli.output import AsJson, show
+from suffice.cli.shared import AsJson, RunFolder, show
 from suffice.progress import say
 from suffice.records.finding_options import FindingOptions
 
@@ -16,7 +15,7 @@ FAIL_ON = (
 
 
 def findings(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
+    run: RunFolder,
     options: FindingOptions,
     fail_on: Annotated[list[str] | None, typer.Option(metavar="KIND", help=FAIL_ON)] = None,
     as_json: AsJson = False,

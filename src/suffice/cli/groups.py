@@ -19,7 +19,8 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     for group in groups.values():
         for item in fields(group):
             flag = typer.Option("--" + item.name.replace("_", "-"), help=item.metadata["help"])
-            kind = Annotated[item.metadata["cli_type"] or item.type, flag]  # type: ignore[valid-type]
+            typed = item.metadata["cli_type"] or item.type
+            kind = Annotated[typed, flag]  # type: ignore[valid-type]
             parameters.append(Parameter(item.name, Parameter.KEYWORD_ONLY, default=item.default, annotation=kind))
 
     @wraps(command)

@@ -1,4 +1,4 @@
-"""`suffice inspect`"""
+"""`suffice inspect`."""
 
 import json
 from pathlib import Path

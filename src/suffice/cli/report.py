@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
+from suffice.cli.shared import RunFolder
 from suffice.progress import printable
 from suffice.records.finding_options import FindingOptions
 
 
 def report(
-    run: Annotated[Path, typer.Argument(help="The --out folder of an audit.")],
+    run: RunFolder,
     options: FindingOptions,
     *,
     images: Annotated[bool, typer.Option(help="Without images, the report holds no photo and no file name.")] = True,

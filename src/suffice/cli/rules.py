@@ -1,11 +1,11 @@
-"""suffice rules"""
+"""`suffice rules`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from suffice.cli.output import AsJson, show
+from suffice.cli.shared import AsJson, show
 from suffice.records.rule_options import RuleOptions
 
 

@@ -36,16 +36,16 @@ def explaining(
 
     confirmed = False
     while not confirmed:
-        result = yield from scores.answer(sufficient_sets(view.areas, settings))
+        result = yield from scores.answer(sufficient_sets(view.areas, settings, again=list(scores.asked)))
         sufficient = [sum(1 << index for index in found) for found in result.sets]
         without_them = full ^ reduce(or_, sufficient, 0)
         confirmed = yield from scores.confirm([*sufficient, without_them])
 
     necessary: list[int] = []
-    asked_before = len(scores.exact.keys() | scores.fast.keys())
+    asked_before = len(scores.asked)
     confirmed = not settings.necessary
     while not confirmed:
-        search = necessary_sets(view.areas, sufficient, {}, scores.threshold, settings.necessary or 0)
+        search = necessary_sets(view.areas, sufficient, scores.threshold, settings.necessary or 0)
         necessary = yield from scores.answer(search)
         confirmed = yield from scores.confirm(full ^ hidden for hidden in necessary)
 
@@ -71,7 +71,7 @@ def explaining(
         plain_top=None if plain is None else model.classes[plain.argmax()],
         hidden_score=scores.exact[without_them].score if any(sufficient) else None,
         necessary=tuple(scored(hidden, full ^ hidden) for hidden in necessary) if settings.necessary else None,
-        necessary_queries=len(scores.exact.keys() | scores.fast.keys()) - asked_before if settings.necessary else None,
+        necessary_queries=len(scores.asked) - asked_before if settings.necessary else None,
         cropped=view.cropped,
         grown=view.grown,
         unnamed=tuple(name for name in sample.unnamed if name in view.concepts),

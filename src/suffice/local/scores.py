@@ -37,6 +37,8 @@ class Scores:
         self.margin = engine.margin if engine.fast else None
         self.exact: dict[int, Answer] = {}
         self.fast: dict[int, float] = {}
+        self.asked: dict[int, None] = {}
+        """The subsets that searches have asked for, in order."""
         self._trusted: set[int] = set()
         if stored:
             known = json.loads(stored)
@@ -69,6 +71,7 @@ class Scores:
 
     def ask(self, subsets: list[int]) -> Task[list[float]]:
         """Scores that are on the right side of the threshold: fast ones, except for close calls."""
+        self.asked |= dict.fromkeys(subsets)
         rough = [subset for subset in subsets if subset not in (0, self.full)] if self.margin else []
         if unknown := [subset for subset in rough if subset not in self.fast]:
             table = yield Request(self.blender, unknown, exact=False)
@@ -98,7 +101,7 @@ class Scores:
         """Rescore what will be reported, and say whether the fast scores told the truth.
 
         Where this image shows a larger error than the margin allows for, its margin widens and the new close calls
-        are asked again. After False, the search must be run again; it then meets no query twice.
+        are asked again. After False, the search must go over its subsets again.
         """
         yield from self.ask_exactly(reported)
         while self.margin and (error := self._largest_error()) > self.margin:

@@ -41,6 +41,13 @@ class Engine:
     """The form that guides the search."""
     margin: float = 0.0
     """How near the threshold, in log-odds, a fast score is a close call."""
+    device: str = "cpu"
+    """The kind of device on which the margin was measured."""
+
+    def moved_to(self, model: Model, options: EngineOptions) -> "Engine":
+        """A stored engine for a later run or a worker. The fast form is dropped where its margin would not hold."""
+        usable = self.device == model.device.type and (options.engine == "half" or has_half_precision(model.device))
+        return replace(self, batch_size=plain_engine(model, options).batch_size, fast=self.fast if usable else None)
 
 
 def log_odds(scores: ArrayLike, kind: str) -> Scores:
@@ -55,7 +62,8 @@ def log_odds(scores: ArrayLike, kind: str) -> Scores:
 def plain_engine(model: Model, options: EngineOptions) -> Engine:
     """On a CPU a batch should stay within the caches; on a GPU it should be large."""
     pixels = 128 * 224**2 if model.device.type == "cuda" else 8 * 224**2
-    return Engine(options.batch_size or min(256, max(1, pixels // math.prod(model.preprocessing.size))))
+    fitting = min(256, max(1, pixels // math.prod(model.preprocessing.size)))
+    return Engine(options.batch_size or fitting, device=model.device.type)
 
 
 def choose_engine(
@@ -142,16 +150,6 @@ class Runner:
         self.model, self.engine, self.kind = model, engine, kind
         self.batch_size = engine.batch_size
         self._networks = {name: self._build(name) for name in (engine.exact, engine.fast) if name}
-
-    @property
-    def streams(self) -> int:
-        """Batches to score at once. Only our own copies of a network are known to be safe to call from two threads."""
-        import os
-
-        if "STREAMS" in os.environ:
-            return int(os.environ["STREAMS"])
-        shared = self.model.device.type == "cpu" and self.engine.exact != "plain" and torch.get_num_threads() > 1
-        return 2 if shared else 1
 
     def _build(self, name: str) -> Network:
         module = self.model.network

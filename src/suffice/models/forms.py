@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import torch
 from torch import nn
@@ -57,16 +58,28 @@ def _fold(module: nn.Module) -> nn.Module:
 
 def _finish(module: nn.Module) -> Network:
     """Lay the weights out as the fast kernels want them."""
-    module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    module.to(memory_format=torch.channels_last)
     for layer in module.modules():
-        if type(layer) is nn.Linear and layer.weight.is_cpu and layer.weight.numel() >= _LEAST_PACKED_WEIGHTS:
-            _pack(layer)
+        if torch.backends.mkldnn.is_available() and (packed := _packed(layer)):
+            layer.forward = packed
     return lambda inputs: module(inputs.contiguous(memory_format=torch.channels_last))
 
 
-def _pack(layer: nn.Linear) -> None:
-    """Run a linear layer on oneDNN. By default torch sends float32 ones to MKL, which is half as fast on AMD."""
-    if torch.backends.mkldnn.is_available():
-        packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _TYPICAL_ROWS)
-        linear = torch.ops.mkldnn._linear_pointwise
-        layer.forward = lambda input: linear(input, packed, layer.bias, "none", [], "")  # type: ignore[method-assign]
+def _packed(layer: Any) -> Network | None:
+    """A layer on oneDNN with its weights reordered once, not in every call.
+
+    By default torch also sends float32 linear layers to MKL, which is half as fast on AMD processors.
+    """
+    if type(layer) not in (nn.Linear, nn.Conv2d):
+        return None
+    onednn, dense = torch.ops.mkldnn, layer.weight.detach()
+    if not dense.is_cpu or dense.numel() < _LEAST_PACKED_WEIGHTS:
+        return None
+    if isinstance(layer, nn.Linear):
+        weight = onednn._reorder_linear_weight(dense, _TYPICAL_ROWS)
+        return lambda inputs: onednn._linear_pointwise(inputs, weight, layer.bias, "none", [], "")
+    if layer.padding_mode == "zeros" and not isinstance(layer.padding, str):
+        geometry = (layer.padding, layer.stride, layer.dilation, layer.groups)
+        weight = onednn._reorder_convolution_weight(dense, *geometry)
+        return lambda inputs: onednn._convolution_pointwise(inputs, weight, layer.bias, *geometry, "none", [], "")
+    return None

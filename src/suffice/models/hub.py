@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from suffice.errors import ModelError
+from suffice.errors import ModelError, cause
 from suffice.progress import say
 
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
@@ -14,6 +14,7 @@ def fetch(name: str | Path, *, with_code: bool = False) -> Path:
     if Path(name).is_dir():
         return Path(name)
     from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     repo, described = str(name), ["*.json", "*.py"] if with_code else ["*.json"]
     try:
@@ -21,16 +22,16 @@ def fetch(name: str | Path, *, with_code: bool = False) -> Path:
             cached = try_to_load_from_cache(repo, weights)
             if isinstance(cached, str) and _is_described(Path(cached).parent) and not with_code:
                 return Path(cached).parent
-        files = snapshot_download(repo, dry_run=True, allow_patterns=[*described, *_WEIGHTS])
+        with disable_progress_bars():
+            files = snapshot_download(repo, dry_run=True, allow_patterns=[*described, *_WEIGHTS])
         if any(file.filename.endswith(".safetensors") for file in files):
             files = [file for file in files if not file.filename.endswith(".bin")]
         if missing := [file for file in files if file.will_download]:
             say(f"Downloading {repo} from Hugging Face ({sum(file.file_size or 0 for file in missing) / 1e6:.0f} MB).")
         return Path(snapshot_download(repo, allow_patterns=[file.filename for file in files]))
     except Exception as error:
-        cause = str(error).strip().split("\n")[0]
         raise ModelError(
-            f"{name} is not a folder here, and could not be fetched from Hugging Face ({cause}). "
+            f"{name} is not a folder here, and could not be fetched from Hugging Face ({cause(error)}). "
             "Check the name and the connection, or give the folder of a copy."
         ) from error
 

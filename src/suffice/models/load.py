@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from suffice.data.table import read_list
-from suffice.errors import InputError, ModelError
+from suffice.errors import InputError, ModelError, cause
 from suffice.models import from_onnx, from_python, from_timm, from_torchvision, from_transformers
 from suffice.models.from_checkpoint import from_checkpoint
 from suffice.models.hub import fetch, is_timm
@@ -39,8 +39,7 @@ def load_model(source: ModelSource, **options: Any) -> Model:
         raise
     except Exception as error:
         name = type(source).__name__ if callable(source) else source
-        cause = str(error).strip().split("\n")[0]
-        raise ModelError(f"{name} cannot be loaded: {type(error).__name__}: {cause}") from error
+        raise ModelError(f"{name} cannot be loaded: {type(error).__name__}: {cause(error)}") from error
     if isinstance(found.network, torch.nn.Module):
         found = _ready(found, found.network, device)
     preprocessing = preprocessing_of(found, given)

@@ -13,6 +13,7 @@ from suffice.errors import InputError, ModelError
 from suffice.models.outputs import Scores, as_scores, score_table
 from suffice.models.preprocessing import Preprocessing
 from suffice.records.model_options import ModelOptions, Outputs
+from suffice.records.names import ClassNames, loosely
 
 Network = Callable[[torch.Tensor], Any]
 
@@ -102,17 +103,12 @@ class Model:
 
     def index_of(self, name: str | int) -> int:
         """The position of a class, given by name (in any letter case, or by one of its synonyms) or by index."""
-        if name in self.classes:
-            return self.classes.index(str(name))
-        wanted = str(name).casefold()
-        found = [
-            i for i, known in enumerate(self.classes) if wanted in (known.casefold(), *known.casefold().split(", "))
-        ]
-        if len(found) == 1:
-            return found[0]
+        wanted = str(name)
+        if isinstance(name, str) and (found := ClassNames(self.classes).find(name)):
+            return self.classes.index(found)
         if wanted.isdecimal() and int(wanted) < len(self.classes):
             return int(wanted)
-        similar = [known for known in self.classes if wanted in known.casefold()] or self.classes
+        similar = [known for known in self.classes if loosely(wanted) in loosely(known)] or self.classes
         raise InputError(
             f"{name!r} is not one class of {self.name}. Give an index, or a name such as: {'; '.join(similar[:10])}."
         )

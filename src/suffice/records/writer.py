@@ -8,9 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from suffice.errors import InputError
+from suffice.folders import locked, require_own
 from suffice.records.record import Record
 from suffice.records.run import APPLICATION_ID, DATABASE, FORMAT, Preview, RunInfo, connect, seal
 
@@ -42,24 +40,17 @@ class Skipped:
     reason: str
 
 
-def require_own(folder: Path) -> None:
+def require_run_folder(folder: Path) -> None:
     """Refuse a folder that holds anything but a run."""
-    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    if folder.is_file() or (DATABASE not in names and names - {LOCK, ".DS_Store"}):
-        raise InputError(f"{folder} holds other files and is not a run. Give a new or empty folder as --out.")
+    require_own(folder, DATABASE, LOCK)
 
 
 @contextmanager
 def writing(folder: Path, info: RunInfo) -> Iterator["Writer"]:
-    """Lock the run in `folder`, and create it with `info` if it is new. The system drops a dead writer's lock."""
-    require_own(folder)
-    folder.mkdir(parents=True, exist_ok=True)
+    """Lock the run in `folder`, and create it with `info` if it is new."""
+    require_run_folder(folder)
     try:
-        lock = FileLock(folder / LOCK).acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another audit is writing to {folder}. Wait for it, or give another --out.") from None
-    try:
-        with lock, closing(connect(folder / DATABASE, "rwc")) as database:
+        with locked(folder / LOCK, "audit", folder), closing(connect(folder / DATABASE, "rwc")) as database:
             if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 with database:
                     for statement in ("BEGIN", *_SCHEMA):

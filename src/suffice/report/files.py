@@ -1,9 +1,9 @@
 """Writing cards and reports: all at once, and never over somebody else's file."""
 
-import os
 from pathlib import Path
 
 from suffice.errors import InputError
+from suffice.folders import write_whole
 
 MARK = "Drawn by suffice"
 """Stands near the start of every card and report."""
@@ -13,13 +13,7 @@ def write(path: Path, content: bytes) -> Path:
     """Put `content` at `path`, so that a reader or a crash sees the old file or the new one and never half."""
     if path.exists() and not _replaceable(path):
         raise InputError(f"{path} exists and was not made by suffice. Move it away, or choose another --out.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(content)
-        return draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    return write_whole(path, content)
 
 
 def _replaceable(path: Path) -> bool:

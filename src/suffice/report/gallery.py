@@ -8,6 +8,7 @@ from typing import Any
 
 from PIL import Image
 
+from suffice.records.names import ClassNames
 from suffice.records.record import Record
 from suffice.records.run import Preview, Run
 from suffice.records.settings import Settings
@@ -26,7 +27,7 @@ def gallery(run: Run, records: Sequence[Record], first: Iterable[str]) -> dict[s
     """As many images as fit, by name: those named in `first`, then the start of the audit's stratified order."""
     by_name = {record.image: record for record in records}
     entries: dict[str, dict[str, Any]] = {}
-    classes = {name.casefold() for name in run.info.classes}
+    classes = ClassNames(run.info.classes)
     room = MOST_BYTES
     for name in dict.fromkeys([*first, *by_name]):
         if name in by_name and (preview := run.preview(name)):
@@ -40,12 +41,12 @@ def gallery(run: Run, records: Sequence[Record], first: Iterable[str]) -> dict[s
     return {name: entries[name] for name in by_name if name in entries}
 
 
-def _entry(record: Record, preview: Preview, settings: Settings, classes: set[str]) -> dict[str, Any]:
+def _entry(record: Record, preview: Preview, settings: Settings, classes: ClassNames) -> dict[str, Any]:
     """Concepts are given by their place in `concepts`, which is also their value in the mask."""
     place = {name: index for index, name in enumerate(record.concepts)}
     # A label that is none of the model's classes makes its answer neither right nor wrong.
-    label = (record.label or "").casefold()
-    answer = None if label not in classes else "right" if label == record.predicted.casefold() else "wrong"
+    label = classes.find(record.label)
+    answer = None if label is None else "right" if label == record.predicted else "wrong"
     notes = [*sentences.notes(record), sentences.effort(record)]
     if len(record.sufficient) > MOST_SETS:
         notes.append(f"The {MOST_SETS} smallest of {words.count(len(record.sufficient), 'set')} are shown.")

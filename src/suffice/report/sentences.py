@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from suffice.records.names import ClassNames
 from suffice.records.record import Record, ScoredSet
 from suffice.records.settings import Settings
 from suffice.report import words
@@ -79,7 +80,7 @@ def _prediction(record: Record, settings: Settings) -> str:
     score = words.score(record.score, settings)
     if record.target != record.predicted:
         return f"Classified as {record.predicted}; this explains the score for {record.target} ({score})."
-    if record.label and record.label.casefold() != record.predicted.casefold():
+    if record.label and not ClassNames([record.predicted]).find(record.label):
         return f"Classified as {record.predicted} ({score}), though labelled {record.label}."
     return f"Classified as {record.predicted} ({score})."
 

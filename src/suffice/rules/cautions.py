@@ -28,6 +28,8 @@ def about_run(run: Run) -> Iterator[str]:
         yield f"The run is partial: {run.pending:,} of its {images(run.planned)} are still to be explained."
     if run.planned < run.info.data_size:
         yield f"The run is a sample of {run.planned:,} of the data's {images(run.info.data_size)}."
+    if unpaired := run.note("unpaired"):
+        yield f"Photos with no annotation, and annotations with no photo, were left out: {unpaired:,} in all."
     if skipped := len(run.skipped):
         yield f"Left out because they could not be explained: {images(skipped)}."
 

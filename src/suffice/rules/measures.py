@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean, pstdev
 
+from suffice.records.names import ClassNames
 from suffice.records.record import Record
 from suffice.rules.result import Counts, Spread
 from suffice.rules.share import Share
@@ -43,8 +44,9 @@ def fidelity(records: Sequence[Record]) -> tuple[Spread | None, Spread | None]:
 
 def accuracy(records: Sequence[Record], classes: Iterable[str]) -> Share:
     """The model's accuracy on the labelled images. Labels of which none is one of its classes say nothing about it."""
-    pairs = [(record.label.casefold(), record.predicted.casefold()) for record in records if record.label]
-    if {name.casefold() for name in classes}.isdisjoint(label for label, _ in pairs):
+    names = ClassNames(classes)
+    pairs = [(names.find(record.label), record.predicted) for record in records if record.label]
+    if not any(label for label, _ in pairs):
         return Share(0, 0)
     return Share(sum(label == predicted for label, predicted in pairs), len(pairs))
 

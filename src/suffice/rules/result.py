@@ -75,7 +75,7 @@ class Counts(Plain):
 
 
 @dataclass(frozen=True)
-class ClassRules(Plain):
+class ClassRules(Plain, Displayed):
     """The account of the images to which the model gives one class."""
 
     class_name: str
@@ -120,7 +120,7 @@ class Rule(Plain):
 
 
 @dataclass(frozen=True)
-class RuleList(Plain):
+class RuleList(Plain, Displayed):
     """Ordered rules and a default. Agreement is with the model, on all validation images."""
 
     match: Match

@@ -20,6 +20,7 @@ from suffice.models.identity import identify, probes_of, require_repeatable
 from suffice.models.model import Model
 from suffice.progress import say, track
 from suffice.records.audit_options import AuditOptions
+from suffice.records.finding_options import FindingOptions
 from suffice.records.mask_options import MaskOptions
 from suffice.records.model_options import EngineOptions
 from suffice.records.run import Run, RunInfo
@@ -27,6 +28,7 @@ from suffice.records.settings import Settings
 from suffice.records.writer import Explained, Skipped, Writer, writing
 from suffice.runs.compatibility import require_same_audit, require_same_scores
 from suffice.runs.explainer import Job, Ready, explain_jobs, prepare
+from suffice.runs.findings.expected import read_expectations
 from suffice.runs.label_check import LabelCheck
 from suffice.runs.origin import describe_origin
 from suffice.runs.resume import outdated_images
@@ -46,12 +48,13 @@ class Audit:
     options: AuditOptions
     engine: EngineOptions
     masks: MaskOptions
+    findings: FindingOptions
 
     def run(self, folder: Path) -> Run:
         """Start the run in `folder`, or continue it."""
         if (self.options.workers > 1 or self.options.cluster) and not find_spec("distributed"):
             raise InputError("--workers and --cluster need Dask. Install suffice with its `cluster` extra.")
-        info = self._info()
+        info, expectations = self._info(), read_expectations(self.findings, self.model.classes)
         earlier = Run(self.options.reuse) if self.options.reuse else None
         if earlier:
             require_same_scores(earlier, info)
@@ -64,6 +67,7 @@ class Audit:
             outdated = outdated_images(run, entries)
             writer.plan([entry.name for entry in entries], outdated)
             writer.note("origin", describe_origin(self.model, self.data, self.masks))
+            writer.note("expectations", (run.note("expectations") or {}) | expectations.to_options())
             writer.note("unpaired", len(self.data.unpaired))
             done = run.digests()
             if todo := [entry for entry in entries if entry.name not in done]:
@@ -110,7 +114,7 @@ class Audit:
     def _engine(self, todo: list[Entry], run: Run, earlier: Run | None) -> Engine:
         """Fast scores only make sense with the margin that was measured for them, so a stored engine is kept."""
         if stored := run.note("engine") or (earlier and self.engine.engine == "auto" and earlier.note("engine")):
-            return replace(Engine(**stored), batch_size=plain_engine(self.model, self.engine).batch_size)
+            return Engine(**stored).moved_to(self.model, self.engine)
         prepared = (prepare(Job(entry), self.model.preprocessing, self.settings) for entry in todo)
         views = list(islice((ready.view for ready in prepared if isinstance(ready, Ready)), VIEWS))
         if not views:
@@ -123,7 +127,7 @@ class Audit:
         if self.options.workers > 1 or self.options.cluster:
             from suffice.runs.cluster import explain_on_cluster
 
-            yield from explain_on_cluster(jobs, count, self.model, engine, info, self.options)
+            yield from explain_on_cluster(jobs, count, self.model, engine, info, self.options, self.engine)
         else:
             yield from explain_jobs(jobs, Runner(self.model, engine, self.settings.score), self.settings)
 
@@ -131,7 +135,9 @@ class Audit:
         records, by_name = list(run.records()), {entry.name: entry for entry in entries}
         makers = sorted({record.masks_by for record in records if record.masks_by})
         writer.note("info", asdict(replace(run.info, data_size=len(self.data), masks_by="; ".join(makers) or None)))
-        writer.note("transplants", run_transplants(self.model, self.settings, records, lambda n: by_name[n].load()))
+        engine = self._engine([], run, None)
+        runner = Runner(self.model, replace(engine, fast=None), self.settings.score)
+        writer.note("transplants", run_transplants(runner, self.settings, records, lambda n: by_name[n].load()))
         writer.note("finished", True)
 
 

@@ -1,7 +1,6 @@
 """Spreading an audit's images over Dask workers. They only compute; the process that started the audit writes."""
 
 import logging
-import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
@@ -18,7 +17,9 @@ from suffice.models.engines import Engine, Runner
 from suffice.models.identity import differences, identify
 from suffice.models.load import load_model
 from suffice.models.model import Model
+from suffice.progress import say
 from suffice.records.audit_options import AuditOptions
+from suffice.records.model_options import EngineOptions
 from suffice.records.run import RunInfo
 from suffice.records.writer import Explained, Skipped
 from suffice.runs.explainer import Job, explain_jobs
@@ -45,11 +46,13 @@ def local_cluster(workers: int) -> Any:
 class _Explainer(WorkerPlugin):  # type: ignore[misc]
     """Reaches every worker, also one that joins or restarts later, and loads the model there once."""
 
-    def __init__(self, model: Model, engine: Engine, info: RunInfo, threads: int | None) -> None:
+    def __init__(
+        self, model: Model, engine: Engine, info: RunInfo, running: EngineOptions, threads: int | None
+    ) -> None:
         self.name = f"suffice-{uuid.uuid4().hex}"
         self.source = model.origin or model
         self.device = model.device.type if threads else None
-        self.engine, self.info, self.threads = engine, info, threads
+        self.engine, self.info, self.running, self.threads = engine, info, running, threads
         self.runner: Runner | None = None
 
     def explain(self, jobs: list[Job], worker: Any) -> list[Explained | Skipped]:
@@ -66,7 +69,7 @@ class _Explainer(WorkerPlugin):  # type: ignore[misc]
             model = load_model(self.source[0], **asdict(self.source[1]) | {"device": device})
         if changes := differences(self.info.model_identity, identify(model)):
             raise ModelError(f"The worker at {worker.address} has another model: {'; '.join(changes)}.")
-        return Runner(model, self.engine, self.info.settings.score)
+        return Runner(model, self.engine.moved_to(model, self.running), self.info.settings.score)
 
 
 def _explain(plugin: str, jobs: list[Job]) -> list[Explained | Skipped]:
@@ -76,17 +79,26 @@ def _explain(plugin: str, jobs: list[Job]) -> list[Explained | Skipped]:
 
 
 def explain_on_cluster(
-    jobs: Iterable[Job], count: int, model: Model, engine: Engine, info: RunInfo, options: AuditOptions
+    jobs: Iterable[Job],
+    count: int,
+    model: Model,
+    engine: Engine,
+    info: RunInfo,
+    options: AuditOptions,
+    running: EngineOptions,
 ) -> Iterator[Explained | Skipped]:
     """Each of `count` jobs' outcome. A dead worker's images go to another, and few are ever in flight."""
     with ExitStack() as stack:
         local = options.cluster is None
         target = stack.enter_context(local_cluster(options.workers)) if local else options.cluster
         client = stack.enter_context(_connected(target))
-        plugin = _Explainer(model, engine, info, max(1, (os.cpu_count() or 1) // options.workers) if local else None)
+        threads = max(1, torch.get_num_threads() // options.workers) if local else None
+        plugin = _Explainer(model, engine, info, running, threads)
+        if not client.nthreads():
+            say("The scheduler has no workers yet; waiting for one.")
         client.register_plugin(plugin)
         stack.callback(client.unregister_worker_plugin, plugin.name)
-        waiting, running = iter(jobs), as_completed(loop=client.loop)
+        waiting, ended = iter(jobs), as_completed(loop=client.loop)
         sent: dict[Any, list[Job]] = {}
         stack.callback(lambda: client.cancel(list(sent)))
         while True:
@@ -95,10 +107,10 @@ def explain_on_cluster(
             while len(sent) < slots and (chunk := list(islice(waiting, size))):
                 future = client.submit(_explain, plugin.name, chunk, pure=False)
                 sent[future] = chunk
-                running.add(future)
+                ended.add(future)
             if not sent:
                 return
-            future = next(running)
+            future = next(ended)
             chunk = sent.pop(future)
             try:
                 yield from future.result()

@@ -60,7 +60,7 @@ def explain_jobs(jobs: Iterable[Job], runner: Runner, settings: Settings) -> Ite
         return Explained(record, ready.digest, ready.preview, scores.stored())
 
     decoded = ahead(lambda job: prepare(job, runner.model.preprocessing, settings), jobs)
-    return run_together(map(task, decoded), runner, runner.streams)
+    return run_together(map(task, decoded), runner)
 
 
 def prepare(job: Job, preprocessing: Preprocessing, settings: Settings) -> Ready | Skipped:

@@ -15,7 +15,7 @@ from scipy.ndimage import distance_transform_edt
 from suffice.data.sample import Sample
 from suffice.errors import InputError, ModelError
 from suffice.masking.view import View, frame
-from suffice.models.model import Model
+from suffice.models.engines import Runner
 from suffice.records.record import Record
 from suffice.records.settings import Settings
 from suffice.runs.findings.reliance import judge
@@ -24,6 +24,8 @@ from suffice.runs.findings.suspects import Suspect, by_class, suspects
 QUERY_SHARE = 0.03
 """Of the audit's own queries, but within `QUERIES`."""
 QUERIES = (384, 4096)
+QUERIES_PER_IMAGE = 8
+"""Lowers that floor in a small audit, which it would otherwise dominate."""
 PAIRS = (16, 32)
 """The fewest and the most photos that one concept is pasted into at first."""
 RETRY_SHARE = 0.25
@@ -35,25 +37,26 @@ HOSTS = 128
 
 
 def run_transplants(
-    model: Model, settings: Settings, records: Iterable[Record], load: Callable[[str], Sample]
+    runner: Runner, settings: Settings, records: Iterable[Record], load: Callable[[str], Sample]
 ) -> list[dict[str, Any]]:
     """Try the likeliest suspects, as many as the budget allows. `load` gives the sample of a record's image."""
     classes = by_class(records)
     everything = sorted((record for group in classes.values() for record in group), key=lambda record: record.image)
-    budget = int(np.clip(QUERY_SHARE * sum(record.queries for record in everything), *QUERIES))
+    floor = min(QUERIES[0], QUERIES_PER_IMAGE * len(everything))
+    budget = int(np.clip(QUERY_SHARE * sum(record.queries for record in everything), floor, QUERIES[1]))
     chosen = suspects(classes)[: budget // (2 * PAIRS[0])]
     pairs = min(PAIRS[1], budget // (2 * max(len(chosen), 1)))
     pool = _hosts(everything)
 
     @lru_cache(maxsize=HOSTS + DONORS)
     def view(image: str) -> View:
-        return frame(load(image), model.preprocessing, settings)
+        return frame(load(image), runner.model.preprocessing, settings)
 
     def attempt(suspect: Suspect, start: int, count: int) -> Counter[str]:
         others = (record for record in pool if record.predicted != suspect.class_name)
         hosts = sorted(others, key=lambda record: suspect.concept in record.concepts)[start : start + count]
         try:
-            return _trial(model, settings, suspect, [host.image for host in hosts], view)
+            return _trial(runner, suspect, [host.image for host in hosts], view)
         except ModelError:
             raise
         except InputError:
@@ -85,14 +88,12 @@ def _hosts(records: Sequence[Record]) -> list[Record]:
     return sorted(shuffled, key=turn)[:HOSTS]
 
 
-def _trial(
-    model: Model, settings: Settings, suspect: Suspect, hosts: Sequence[str], view: Callable[[str], View]
-) -> Counter[str]:
+def _trial(runner: Runner, suspect: Suspect, hosts: Sequence[str], view: Callable[[str], View]) -> Counter[str]:
     """How many hosts get the suspect's class with its pixels pasted in, and with the next host's in the same place."""
     if len(hosts) < 2:
         return Counter()
     donors = Random(0).sample(sorted(suspect.images), min(DONORS, len(suspect.images)))
-    target = model.classes.index(suspect.class_name)
+    target = runner.model.classes.index(suspect.class_name)
     pairs = list(zip(hosts, [*hosts[1:], hosts[0]], cycle(donors)))
     flipped: list[bool] = []
     for start in range(0, len(pairs), BATCH // 2):
@@ -102,7 +103,8 @@ def _trial(
             shape = (source.mask == source.concepts.index(suspect.concept))[..., None]
             control = _control(view(stranger), suspect.concept)
             pictures += [np.where(shape, photo, view(host).photo) for photo in (source.photo, control)]
-        scores = model.scores(torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2), settings.score)
+        batch = torch.from_numpy(np.stack(pictures)).to(runner.model.device).permute(0, 3, 1, 2)
+        scores = runner.scores(runner.model.preprocessing.normalise(batch), exact=True)
         flipped += (scores.argmax(axis=1) == target).tolist()
     return Counter(photos=len(hosts), flipped=sum(flipped[::2]), control=sum(flipped[1::2]))
 

@@ -1,6 +1,6 @@
 """Necessary sets: the smallest whose hiding alone takes the score under the threshold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from math import comb
 
@@ -12,9 +12,7 @@ LARGEST_LEVEL = 128
 BATCH = 8
 
 
-def necessary_sets(
-    areas: Sequence[float], sufficient: list[int], known: Mapping[int, float], threshold: float, most: int
-) -> Asking[list[int]]:
+def necessary_sets(areas: Sequence[float], sufficient: list[int], threshold: float, most: int) -> Asking[list[int]]:
     """Up to `most` sets to hide, smallest first, then by the lowest score. What it yields are the subsets kept.
 
     Each set was queried, and is no longer necessary with any one of its concepts put back. A set that shares a
@@ -24,7 +22,7 @@ def necessary_sets(
         return []
     k = len(areas)
     full = (1 << k) - 1
-    left = {full ^ kept: score for kept, score in known.items()}  # The score by what is hidden.
+    left: dict[int, float] = {}  # The score by what is hidden.
 
     def failing(hidden: list[int]) -> Asking[list[int]]:
         if unknown := [subset for subset in hidden if subset not in left]:

@@ -1,6 +1,6 @@
 """Find an image's minimal sufficient sets, with the search that the settings name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -62,9 +62,11 @@ def answer(search: Asking[T], score: Callable[[list[int]], list[float]]) -> T:
         return result
 
 
-def sufficient_sets(areas: ArrayLike, settings: Settings, *, line_20: bool = True) -> Search:
+def sufficient_sets(areas: ArrayLike, settings: Settings, *, again: Sequence[int] = (), line_20: bool = True) -> Search:
     """The search as a generator, whose first batch is the full image and the blank.
 
+    `again` holds the subsets of an earlier pass in which a score has since been corrected. They count towards the
+    budget, and the guided search then only checks the sets that now suffice.
     `line_20=False` gives the beam's prose reading, a baseline for benchmarks: it returns sets without checking them.
     """
     shares = _shares(areas)
@@ -83,6 +85,7 @@ def sufficient_sets(areas: ArrayLike, settings: Settings, *, line_20: bool = Tru
     if ledger.suffices(0):
         return _result(ledger, [0], "complete")
 
+    yield from ledger.ask(again)
     status: Status = "budget"
     collected: list[int] = []
     with suppress(OutOfBudget):
@@ -90,6 +93,8 @@ def sufficient_sets(areas: ArrayLike, settings: Settings, *, line_20: bool = Tru
             yield from beam_add(ledger, settings.beam_width, settings.successors, collected, line_20=line_20)
         elif settings.search == "exact":
             yield from exact(ledger)
+        elif again:
+            yield from _check_all(ledger)
         else:
             yield from guided(ledger, shares, logits=settings.score == "logit")
         status = "converged"
@@ -98,6 +103,13 @@ def sufficient_sets(areas: ArrayLike, settings: Settings, *, line_20: bool = Tru
         found = [subset for subset in collected if subset in found or not line_20]
     proved = ledger.is_complete() and set(found) == set(ledger.smallest)
     return _result(ledger, found, "complete" if proved else status)
+
+
+def _check_all(ledger: Ledger) -> Asking[None]:
+    while (subset := ledger.next_to_check()) is not None:
+        yield from ledger.ask(ledger.unchecked(subset))
+    if len(ledger.scores) == ledger.budget:
+        raise OutOfBudget
 
 
 def _result(ledger: Ledger, found: list[int], status: Status) -> SearchResult:

@@ -19,10 +19,10 @@ import torch
 from suffice.data.dataset import Entry
 from suffice.data.sample import Sample
 from suffice.errors import InputError
+from suffice.folders import write_whole
 from suffice.progress import say, track
 from suffice.records.mask_options import MaskOptions
 from suffice.segment.masker import Masker
-from suffice.segment.owned import write_whole
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from PIL import Image
 
-from suffice.errors import ModelError
+from suffice.errors import ModelError, cause
 from suffice.models.engines import fastest
 from suffice.models.hub import fetch
 from suffice.models.model import Network
@@ -42,8 +42,7 @@ def pretrained(kind: Any, name: str, device: torch.device, *, safetensors_only: 
 
 
 def unusable(name: str, error: Exception) -> ModelError:
-    cause = str(error).strip().split("\n")[0]
-    return ModelError(f"{name} cannot be used to make masks: {cause}")
+    return ModelError(f"{name} cannot be used to make masks: {cause(error)}")
 
 
 def squashed(picture: Image.Image, side: int) -> torch.Tensor:

@@ -7,20 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from suffice.data.photo import file_digest
-from suffice.errors import InputError
+from suffice.folders import locked, require_own, write_whole
 
 PRIVATE = ".suffice-annotate"
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that a stop midway leaves the old one or none, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name[:100]}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
 
 
 class OwnedFolder:
@@ -67,13 +57,6 @@ class OwnedFolder:
 @contextmanager
 def owning(folder: Path) -> Iterator[OwnedFolder]:
     """Lock a folder that is new, empty or ours."""
-    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    if folder.is_file() or (PRIVATE not in names and names - {".DS_Store"}):
-        raise InputError(f"{folder} holds files that `annotate` did not write. Give a new or empty folder as --out.")
-    (folder / PRIVATE).mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / PRIVATE / "lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another `annotate` is writing to {folder}. Wait for it, or give another --out.") from None
-    with lock:
+    require_own(folder, PRIVATE)
+    with locked(folder / PRIVATE / "lock", "`annotate`", folder):
         yield OwnedFolder(folder)

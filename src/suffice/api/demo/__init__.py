@@ -1,5 +1,5 @@
 """A whole audit with nothing to download."""
 
-from suffice.api.demo.story import EXPECTED, demo
+from suffice.api.demo.story import demo
 
-__all__ = ["EXPECTED", "demo"]
+__all__ = ["demo"]

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from suffice.data.table import read_rows
-from suffice.data.text import STRUCTURED, fold, read_structured
+from suffice.data.text import STRUCTURED, read_structured
 from suffice.errors import InputError
 from suffice.records.finding_options import FindingOptions
+from suffice.records.names import ClassNames, loosely
 from suffice.rules.cautions import listed
 from suffice.runs.findings.result import Finding
 
@@ -35,6 +36,11 @@ class Expectations:
     concepts: dict[str, list[str]]
     blank_classes: frozenset[str]
 
+    def to_options(self) -> dict[str, Any]:
+        """What was declared, as fields of `FindingOptions` that need no file."""
+        options = {"expected": self.concepts, "blank_class": sorted(self.blank_classes)}
+        return {name: value for name, value in options.items() if value}
+
     def allow(self, finding: Finding) -> bool:
         """Whether the finding is only what was expected."""
         # Where any background does as well as the class's own, that too is the answer to nothing.
@@ -42,25 +48,22 @@ class Expectations:
         if (finding.kind in ("blank", "tint") or any_background) and finding.class_name in self.blank_classes:
             return True
         cells = [*self.concepts.get(finding.class_name, ()), *self.concepts.get(EVERY_CLASS, ())]
-        allowed = {_key(name) for cell in cells for name in (cell, *_parts(cell))}
-        return bool(finding.concepts) and allowed.issuperset(map(_key, finding.concepts))
+        allowed = {loosely(name) for cell in cells for name in (cell, *_parts(cell))}
+        return bool(finding.concepts) and allowed.issuperset(map(loosely, finding.concepts))
 
     def strays(self, seen: set[str]) -> list[str]:
         """The expected concepts that are none of those seen."""
-        known = set(map(_key, seen))
-        cells = {cell for cells in self.concepts.values() for cell in cells if _key(cell) not in known}
-        return sorted({name for cell in cells for name in _parts(cell) if _key(name) not in known})
+        known = set(map(loosely, seen))
+        cells = {cell for cells in self.concepts.values() for cell in cells if loosely(cell) not in known}
+        return sorted({name for cell in cells for name in _parts(cell) if loosely(name) not in known})
 
 
 def read_expectations(options: FindingOptions, classes: Sequence[str]) -> Expectations:
     """Read the options against the model's classes. A class that the model lacks is an `InputError`."""
-    by_key = defaultdict(list)
-    for name in classes:
-        for key in {_key(name), *map(_key, name.split(", "))}:
-            by_key[key].append(name)
+    names = ClassNames(classes)
 
     def resolve(name: str, where: str) -> str:
-        matches = [name] if name in classes else by_key.get(_key(name), [])
+        matches = names.matches(name)
         if len(matches) == 1:
             return matches[0]
         close = matches or get_close_matches(name.casefold(), classes)
@@ -117,7 +120,3 @@ def _led_by_class(where: str, cells: list[str]) -> _Line:
 
 def _parts(cell: str) -> list[str]:
     return [part.strip() for part in re.split("[,;|\n]", cell) if part.strip()]
-
-
-def _key(name: str) -> str:
-    return " ".join(fold(name).replace("_", " ").split())

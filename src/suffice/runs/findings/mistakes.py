@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from suffice.records.names import ClassNames
 from suffice.records.record import Record
 from suffice.rules.cases import Case, explained_by
 from suffice.rules.cautions import listed
@@ -20,12 +21,12 @@ MOST_SETS = 3
 
 def mistake_findings(classes: dict[str, list[Record]], known: Sequence[str]) -> Iterator[Finding]:
     """A finding for each frequent mistake. A label that is none of the `known` classes cannot be called a mistake."""
-    names = {name.casefold(): name for name in known} | {name: name for name in known}
+    names = ClassNames(known)
     labelled: Counter[str] = Counter()
     mistakes = defaultdict(list)
     for predicted, records in classes.items():
         for record in records:
-            if record.label and (label := names.get(record.label) or names.get(record.label.casefold())):
+            if label := names.find(record.label):
                 labelled[label] += 1
                 if label != predicted:
                     mistakes[label, predicted].append(record)

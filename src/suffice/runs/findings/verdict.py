@@ -1,6 +1,7 @@
 """From a run to its findings and verdict."""
 
 from suffice.records.finding_options import FindingOptions
+from suffice.records.option import changed
 from suffice.records.run import Run
 from suffice.rules.cautions import about_records, about_run, listed
 from suffice.runs.findings.blanks import blank_findings
@@ -13,8 +14,12 @@ from suffice.runs.findings.suspects import by_class, is_much, suspects
 
 
 def find(run: Run, options: FindingOptions | None = None) -> Findings:
-    """What the model relies on, strongest first. Reads only the run: the audit made the transplants."""
-    expectations = read_expectations(options or FindingOptions(), run.info.classes)
+    """What the model relies on, strongest first. Reads only the run: the audit made the transplants.
+
+    An option that is not given is taken from the audit.
+    """
+    given = (run.note("expectations") or {}) | changed(options or FindingOptions())
+    expectations = read_expectations(FindingOptions(**given), run.info.classes)
     classes = by_class(run.records())
     records = [record for group in classes.values() for record in group]
     trials = {(trial["class"], trial["concept"]): judge(trial) for trial in run.note("transplants") or []}
