@@ -67,14 +67,18 @@ def peer(method, model, data, arguments):
     return found
 
 
-def audit(model, data, arguments):
+def audit(model, data, arguments, **settings):
     with tempfile.TemporaryDirectory() as folder:
-        run = suffice.audit(model, data, out=folder, limit=arguments.images, seed=arguments.seed)
+        run = suffice.audit(model, data, out=folder, limit=arguments.images, seed=arguments.seed, **settings)
         return {r.image: (r.queries, [list(found.concepts) for found in r.sufficient]) for r in run.records()}
 
 
 METHODS = {"suffice audit": audit, "beam, width 3": partial(beam, 3), "beam, width 10": partial(beam, 10)}
-PEERS = {"Shapley sampling": partial(peer, "shapley"), "LIME": partial(peer, "lime")}
+PEERS = {
+    "suffice audit --budget 150": partial(audit, budget=150),
+    "Shapley sampling": partial(peer, "shapley"),
+    "LIME": partial(peer, "lime"),
+}
 
 
 def measure(arguments):
@@ -128,7 +132,7 @@ if __name__ == "__main__":
     parser.add_argument("--images", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--most-concepts", type=int, help="Pass over larger images, to keep a slow baseline short.")
-    parser.add_argument("--peers", action="store_true", help="Also time Captum's Shapley sampling and LIME.")
+    parser.add_argument("--peers", action="store_true", help="Also time a small budget, and Captum's methods.")
     parser.add_argument("--only", help=argparse.SUPPRESS)
     given = parser.parse_args()
     (measure if given.only else compare)(given)

@@ -71,7 +71,7 @@ def main():
     order = replace(data, entries=tuple(plan(data)))
     examples, rest = order[: args.examples], order[args.examples :]
     real, second = rest[: args.photos], rest[args.photos : 2 * args.photos]
-    entries, _ = with_masks(real.entries, args.work / "masks", MaskOptions(examples=examples), torch.device("cpu"))
+    entries = with_masks(real.entries, args.work / "masks", MaskOptions(examples=examples), torch.device("cpu"))
     made = replace(real, entries=tuple(entries))
     mask_quality(real, made)
     if args.model:

@@ -1,6 +1,7 @@
 import io
 import json
 import threading
+from argparse import Namespace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
@@ -62,11 +63,34 @@ def test_a_module_in_training_mode_scores_as_in_eval_mode_and_is_left_alone():
         lambda y: {"features": y.repeat(1, 4), "logits": y},
         lambda y: (y.argmax(1), y.repeat(1, 4), y),
         lambda y: y[..., None, None],
+        lambda y: y.squeeze(),
     ],
 )
 def test_other_kinds_of_output_give_the_same_probabilities(after):
     model = load(Wrapped(toy.network(), after=after), classes=toy.CLASSES)
     assert model.scores(PICTURES) == pytest.approx(expected(toy.network()), abs=1e-6)
+    assert model.scores(PICTURES[:1]) == pytest.approx(expected(toy.network())[:1], abs=1e-6)
+
+
+def test_a_timm_module_whose_head_was_replaced_is_measured_not_believed():
+    module = timm.create_model("test_resnet")
+    module.fc = nn.Sequential(nn.Linear(module.fc.in_features, 2), nn.Softmax(1))
+    model = load(module)
+    assert (model.classes, model.preprocessing.resize_to) == (["class 0", "class 1"], (toy.SIDE, toy.SIDE))
+    assert model.scores(PICTURES) == pytest.approx(module.eval()(INPUTS).detach().numpy(), abs=1e-6)
+
+
+@pytest.mark.parametrize("classes", [{"2": "c", "0": "a", "1": "b"}, {"c": 2, "a": 0, "b": 1}])
+def test_class_names_may_be_numbered_either_way(classes):
+    assert toy.model(classes=classes).classes == ["a", "b", "c"]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_onnx_whose_every_axis_is_free(tmp_path):
+    free = {"pixels": dict(enumerate("nchw"))}
+    module, file = toy.network().eval(), tmp_path / "m.onnx"
+    torch.onnx.export(module, (INPUTS,), file, input_names=["pixels"], dynamic_axes=free, dynamo=False)
+    assert load(file).scores(PICTURES) == pytest.approx(expected(module), abs=1e-5)
 
 
 def test_one_logit_of_minus_three_explains_the_negative_class():
@@ -116,6 +140,8 @@ def test_one_network_as_timm_onnx_and_a_function_gives_the_same_sets(tmp_path):
     "wrap",
     [
         lambda state: state,
+        lambda state: {"args": Namespace(lr=0.1), "state_dict": state},
+        lambda state: {"state_dict": {f"model.{k}": v for k, v in state.items()} | {"criterion.weight": torch.ones(3)}},
         lambda state: {"epoch": 3, "state_dict": {f"module.{key}": value for key, value in state.items()}},
         lambda state: {"model": {key: value.half() for key, value in state.items()}},
     ],

@@ -178,3 +178,10 @@ def test_labels_count_as_right_in_any_spelling_of_their_class(data, tmp_path):
     model = toy.model(classes=["nothing", "flower_bed", "ocean, sea"])
     accuracy = suffice.learn_rules(suffice.audit(model, data, out=tmp_path / "run")).accuracy
     assert accuracy.count == accuracy.total > 0
+
+
+def test_a_first_attempt_that_explained_nothing_does_not_block_the_corrected_one(data, tmp_path):
+    with pytest.raises(suffice.ModelError, match="--resize"):
+        suffice.audit(toy.model(size=64), data, out=tmp_path / "run")
+    run = suffice.audit(toy.model(size=64, resize="squash"), data, out=tmp_path / "run")
+    assert run.info.model_identity["preprocessing"]["resize"] == "squash" and not run.partial

@@ -58,3 +58,11 @@ def test_local_workers_give_the_records_of_one_process(tmp_path):
     data = toy.write_data(tmp_path / "data")
     runs = [suffice.audit(toy.model(), data, out=tmp_path / f"run{n}", workers=n) for n in (1, 2)]
     assert list(runs[0].records()) == list(runs[1].records())
+
+
+def test_samples_in_memory_reach_the_workers(client, tmp_path):
+    samples = [toy.sample(["sun", "leaf"], seed) for seed in range(4)]
+    runs = [
+        suffice.audit(toy.model(), samples, out=tmp_path / f"run{n}", cluster=c) for n, c in enumerate((None, client))
+    ]
+    assert list(runs[0].records()) == list(runs[1].records()) != []

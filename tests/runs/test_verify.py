@@ -1,7 +1,9 @@
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import suffice
 from suffice.records.record import ScoredSet
@@ -74,3 +76,15 @@ def test_a_run_alone_never_causes_code_to_run(tmp_path):
     with pytest.raises(suffice.InputError, match="name it yourself"):
         suffice.verify(run)
     assert suffice.verify(run, model=source).passed
+
+
+@pytest.mark.parametrize("by_colour", [False, True])
+def test_names_given_as_a_dict_are_remembered(tmp_path, by_colour):
+    data = toy.write_data(tmp_path / "data", 3)
+    (data / "concepts.txt").unlink()
+    colours = np.array(list(toy.COLOURS.values()), np.uint8)
+    for file in (data / "masks").iterdir() if by_colour else ():
+        Image.fromarray(colours[np.asarray(Image.open(file))]).save(file)
+    names = {colour: name for name, colour in toy.COLOURS.items()} if by_colour else dict(enumerate(toy.NAMES))
+    run = suffice.audit(toy.model(), data, out=tmp_path / "run", names=names)
+    assert "wave" in run.record("001.png").concepts and suffice.verify(run, model=toy.model()).passed

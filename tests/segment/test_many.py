@@ -17,7 +17,7 @@ def make(tmp_path, segformer):
 
     def make(segmenter=segformer):
         entries = suffice.load_dataset(tmp_path / "photos").entries
-        return with_masks(entries, tmp_path / "masks", MaskOptions(segmenter=segmenter), torch.device("cpu"))[0]
+        return with_masks(entries, tmp_path / "masks", MaskOptions(segmenter=segmenter), torch.device("cpu"))
 
     return make
 

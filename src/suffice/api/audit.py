@@ -32,8 +32,9 @@ def audit(model: Model | ModelSource, data: Any, *, out: str | Path, **options: 
     masks, findings = take(MaskOptions, options), take(FindingOptions, options)
     model_options, data_options = take(ModelOptions, options), take(DataOptions, options)
     require_known(options, "audit")
-    require_run_folder(Path(out))
+    folder = Path(out).expanduser()
+    require_run_folder(folder)
     dataset = as_dataset(data, data_options)
-    run = Audit(as_model(model, model_options), dataset, settings, plan, engine, masks, findings).run(Path(out))
+    run = Audit(as_model(model, model_options), dataset, settings, plan, engine, masks, findings).run(folder)
     write_report(run)
     return run

@@ -26,7 +26,7 @@ def learn_rules(
     `source` is a run, its folder, a JSON Lines file of records, or records. No model is needed.
     """
     if isinstance(source, str | Path):
-        path = Path(source)
+        path = Path(source).expanduser()
         if not path.exists():
             raise InputError(f"{path} does not exist. Give a run folder or a JSON Lines file of records.")
         source = Run(path) if path.is_dir() else read_records(path)

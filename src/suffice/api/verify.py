@@ -10,12 +10,12 @@ from suffice.models.load import ModelSource
 from suffice.models.model import Model
 from suffice.records.audit_options import VERIFIED_BY_DEFAULT
 from suffice.records.data_options import DataOptions
-from suffice.records.mask_options import MaskOptions
 from suffice.records.model_options import ModelOptions
 from suffice.records.option import changed, take
 from suffice.records.run import Run
 from suffice.runs import verify as checks
 from suffice.runs.audit import MASKS
+from suffice.segment.many import with_stored_mask
 
 
 def verify(
@@ -49,9 +49,10 @@ def verify(
     explained = run.digests()
     entries = [entry for entry in dataset.entries if entry.name in explained]
     if (run.folder / MASKS).is_dir():
-        from suffice.segment.many import with_masks
-
-        entries = with_masks(entries, run.folder / MASKS, MaskOptions(**origin["mask_options"]), loaded.device)[0]
+        makers = {record.image: record.masks_by or "" for record in run.records()}
+        entries = [
+            with_stored_mask(entry, run.folder / MASKS, makers[entry.name]) for entry in entries if entry.name in makers
+        ]
     return checks.verify(run, loaded, {entry.name: entry for entry in entries}, sample, seed)
 
 

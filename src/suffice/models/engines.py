@@ -11,7 +11,7 @@ import torch
 from numpy.typing import ArrayLike
 
 from suffice.errors import ModelError
-from suffice.models.forms import FORMS, has_half_precision
+from suffice.models.forms import FORMS, form_of, has_half_precision
 from suffice.models.identity import agree
 from suffice.models.model import Model, Network, call, full_precision
 from suffice.models.outputs import Scores, as_scores
@@ -19,7 +19,7 @@ from suffice.records.model_options import EngineOptions
 
 T = TypeVar("T")
 
-LEAST_QUERIES = {"folded": 40, "half": 300}
+LEAST_QUERIES = {"folded": 40, "half": 200}
 """A shorter job would not win back the cost of checking that form."""
 EXAMPLES = {"folded": 4, "half": 16}
 LEAST_SECONDS = 2.0
@@ -78,7 +78,8 @@ def choose_engine(
             raise ModelError(f"--engine {options.engine} needs a torch model; leave the option out.")
     if not names or not isinstance(module, torch.nn.Module):
         return engine
-    inputs = examples(2 * engine.batch_size if model.device.type == "cuda" else EXAMPLES[names[-1]])
+    # A GPU shows its speed only on large batches.
+    inputs = examples(max(EXAMPLES[names[-1]], min(64, queries // 20) if model.device.type == "cuda" else 0))
 
     def measure(network: Network) -> tuple[Scores, float]:
         """The outputs, and the seconds per input of the quickest batch: the first also builds kernels."""
@@ -91,12 +92,15 @@ def choose_engine(
         leading = np.argsort(as_scores(reference, model.outputs, kind))[:, -2:]
         return log_odds(np.take_along_axis(as_scores(table, model.outputs, kind), leading, 1), kind)
 
-    reference, best = measure(module)
+    try:
+        reference, best = measure(module)
+    except torch.OutOfMemoryError:
+        return engine  # No room for copies either; the runner will find a batch that fits.
     if not forced and best * queries < LEAST_SECONDS:
         return engine
     for name in names:
         try:
-            table, seconds = measure(FORMS[name](module))
+            table, seconds = measure(form_of(module, name))
         except (ModelError, RuntimeError, TypeError):
             continue  # Not every module can be copied or cast, or takes channels-last input.
         if forced or seconds * LEAST_GAIN[name] < best:
@@ -153,7 +157,7 @@ class Runner:
 
     def _build(self, name: str) -> Network:
         module = self.model.network
-        return FORMS[name](module) if name in FORMS and isinstance(module, torch.nn.Module) else module
+        return form_of(module, name) if name in FORMS and isinstance(module, torch.nn.Module) else module
 
     def scores(self, inputs: torch.Tensor, exact: bool) -> Scores:
         """(n, classes) scores of normalised inputs. The batch size halves for good whenever memory runs out."""

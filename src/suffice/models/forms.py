@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import nn
@@ -38,6 +39,15 @@ def _half(module: nn.Module) -> Network:
 
 
 FORMS: dict[str, Callable[[nn.Module], Network]] = {"folded": _folded, "half": _half}
+_built: WeakKeyDictionary[nn.Module, dict[str, Network]] = WeakKeyDictionary()
+
+
+def form_of(module: nn.Module, name: str) -> Network:
+    """Built once for as long as the module lives: for a large network that takes seconds."""
+    forms = _built.setdefault(module, {})
+    if name not in forms:
+        forms[name] = FORMS[name](module)
+    return forms[name]
 
 
 def has_half_precision(device: torch.device) -> bool:

@@ -1,6 +1,7 @@
 """A fine-tuned checkpoint of a timm or torchvision architecture."""
 
 import pickle
+from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from suffice.models.source import Source
 
 _CONTAINERS = ("state_dict", "model_state_dict", "model", "net")
 _PREFIXES = ("module.", "_orig_mod.", "model.", "net.")
+_NOT_THE_NETWORK = ("criterion.", "loss")
 
 
 def from_checkpoint(library: str, architecture: str, file: Path) -> Source:
@@ -41,7 +43,10 @@ def _read_state(file: Path) -> dict[str, torch.Tensor]:
     from safetensors.torch import load_file
 
     try:
-        state: Any = load_file(file) if file.suffix == ".safetensors" else torch.load(file, "cpu", weights_only=True)
+        with torch.serialization.safe_globals([Namespace]):  # timm's training script saves its arguments.
+            state: Any = (
+                load_file(file) if file.suffix == ".safetensors" else torch.load(file, "cpu", weights_only=True)
+            )
     except pickle.UnpicklingError as error:
         raise ModelError(
             f"{file} holds more than tensors, and loading it could run code. "
@@ -51,8 +56,13 @@ def _read_state(file: Path) -> dict[str, torch.Tensor]:
         state = next((state[key] for key in _CONTAINERS if isinstance(state.get(key), Mapping)), state)
     if not (state and isinstance(state, Mapping) and all(isinstance(value, torch.Tensor) for value in state.values())):
         raise ModelError(f"{file} holds no state dict, neither directly nor under {', '.join(_CONTAINERS)}.")
-    while prefix := next((prefix for prefix in _PREFIXES if all(key.startswith(prefix) for key in state)), None):
-        state = {key.removeprefix(prefix): value for key, value in state.items()}
+    # Beside the network, a Lightning module may hold the weights of its loss.
+    while prefix := next((p for p in _PREFIXES if sum(key.startswith(p) for key in state) > 0.9 * len(state)), None):
+        state = {
+            key.removeprefix(prefix): value
+            for key, value in state.items()
+            if key.startswith(prefix) or not key.startswith(_NOT_THE_NETWORK)
+        }
     return dict(state)
 
 

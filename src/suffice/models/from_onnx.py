@@ -12,7 +12,7 @@ from suffice.models.source import Source
 _TYPES = {"tensor(float)": np.float32, "tensor(float16)": np.float16, "tensor(double)": np.float64}
 
 
-def from_file(file: Path) -> Source:
+def from_file(file: Path, device: torch.device) -> Source:
     """The graph declares its layout and often its size, but never its normalisation."""
     import onnxruntime
 
@@ -20,11 +20,14 @@ def from_file(file: Path) -> Source:
     settings.intra_op_num_threads = torch.get_num_threads()
     # Spinning threads would compete with torch's, which build the next batch.
     settings.add_session_config_entry("session.force_spinning_stop", "1")
-    providers = [name for name in onnxruntime.get_available_providers() if name.startswith(("CUDA", "CPU"))]
+    providers: list[Any] = ["CPUExecutionProvider"]
+    if device.type == "cuda" and "CUDAExecutionProvider" in onnxruntime.get_available_providers():
+        providers.insert(0, ("CUDAExecutionProvider", {"device_id": device.index, "use_tf32": 0}))
     session = onnxruntime.InferenceSession(file, settings, providers)
     entry, *others = session.get_inputs()
     shape = [side if isinstance(side, int) and side > 0 else None for side in entry.shape]
-    layouts = [axis for axis in (1, 3) if len(shape) == 4 and shape[axis] in (1, 3)]
+    # Where the channels' axis is free too, as Optimum exports it, torch's layout is tried.
+    layouts = [axis for sizes in ((1, 3), (None,)) for axis in (1, 3) if len(shape) == 4 and shape[axis] in sizes]
     if others or not layouts or entry.type not in _TYPES:
         raise ModelError(
             f"{file} takes {entry.type} {entry.shape}{' and more' if others else ''}, not one float batch of images "

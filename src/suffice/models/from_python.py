@@ -16,15 +16,19 @@ from suffice.models.source import Source
 
 
 def from_object(model: Callable[..., Any], name: str | None = None) -> Source:
-    """A module is copied, so that the caller's keeps its mode, device and precision."""
+    """A module is copied, so that the caller's keeps its mode, device and precision.
+
+    Its head may have been replaced since its library described it, so what it returns is left to be measured.
+    """
     name = name or getattr(model, "__name__", type(model).__name__)
     if not isinstance(model, torch.nn.Module):
         return Source(name, partial(_on_arrays, model), {"mean": 0, "std": 1}, opaque=True)
     module = copy.deepcopy(model)
     if hasattr(module, "pretrained_cfg"):
-        return Source(name, module, *from_timm.declared_by(module), outputs="logits")
+        return Source(name, module, *from_timm.declared_by(module))
     if hasattr(getattr(module, "config", None), "id2label"):
-        return Source(name, module, {}, from_transformers.labels_of(module), from_transformers.outputs_of(module))
+        outputs = from_transformers.outputs_of(module)
+        return Source(name, module, {}, from_transformers.labels_of(module), None if outputs == "logits" else outputs)
     return Source(name, module)
 
 

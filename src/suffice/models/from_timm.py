@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from suffice.models.source import Source
+from suffice.models.source import Source, in_order
 
 _RESIZE = {"center": "crop", "squash": "squash", "border": "pad"}
 
@@ -31,4 +31,4 @@ def declared_by(module: Any) -> tuple[dict[str, Any], list[str] | None]:
         names = ImageNetInfo(subset).label_descriptions()
     elif not names:
         names = [f"class {index}" for index in range(module.num_classes)] if module.num_classes > 1 else ["positive"]
-    return preprocessing, list(names)
+    return preprocessing, in_order(names)

@@ -1,6 +1,7 @@
 """Downloading a model from Hugging Face: the only use of the network."""
 
 import json
+import re
 from pathlib import Path
 
 from suffice.errors import ModelError, cause
@@ -18,10 +19,9 @@ def fetch(name: str | Path, *, with_code: bool = False) -> Path:
 
     repo, described = str(name), ["*.json", "*.py"] if with_code else ["*.json"]
     try:
-        for weights in ("model.safetensors", "pytorch_model.bin"):
-            cached = try_to_load_from_cache(repo, weights)
-            if isinstance(cached, str) and _is_described(Path(cached).parent) and not with_code:
-                return Path(cached).parent
+        config = try_to_load_from_cache(repo, "config.json")
+        if isinstance(config, str) and _is_whole(Path(config).parent, with_code):
+            return Path(config).parent
         with disable_progress_bars():
             files = snapshot_download(repo, dry_run=True, allow_patterns=[*described, *_WEIGHTS])
         if any(file.filename.endswith(".safetensors") for file in files):
@@ -40,6 +40,11 @@ def is_timm(folder: Path) -> bool:
     return "architecture" in json.loads((folder / "config.json").read_bytes())
 
 
-def _is_described(folder: Path) -> bool:
-    """Other programs fetch only the files that they need, so cached weights may lack their descriptions."""
-    return (folder / "config.json").is_file() and (is_timm(folder) or (folder / "preprocessor_config.json").is_file())
+def _is_whole(folder: Path, with_code: bool) -> bool:
+    """Other programs fetch only the files that they need, and a download can be cut short."""
+    weights = [file for pattern in _WEIGHTS for file in folder.glob(pattern)]
+    shards = re.search(r"-of-(\d+)", weights[0].name) if weights else None
+    described = is_timm(folder) or (folder / "preprocessor_config.json").is_file()
+    return (
+        described and len(weights) >= (int(shards[1]) if shards else 1) and (not with_code or any(folder.glob("*.py")))
+    )

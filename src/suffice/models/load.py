@@ -1,5 +1,6 @@
 """One way in for every kind of model."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,7 @@ from suffice.models.hub import fetch, is_timm
 from suffice.models.identity import probe, require_repeatable
 from suffice.models.model import Model, pick_device
 from suffice.models.outputs import kind_of
-from suffice.models.source import Source, class_names, preprocessing_of
+from suffice.models.source import Source, class_names, in_order, preprocessing_of
 from suffice.records.model_options import ModelOptions
 
 ModelSource = str | Path | Callable[..., Any]
@@ -33,8 +34,9 @@ def load_model(source: ModelSource, **options: Any) -> Model:
     """
     given = ModelOptions(**options)
     device = pick_device(given.device)
+    source = source if callable(source) else os.path.expanduser(source)  # noqa: PTH111  (it need not be a path)
     try:
-        found = _open(source, given)
+        found = _open(source, given, device)
     except InputError:
         raise
     except Exception as error:
@@ -43,26 +45,25 @@ def load_model(source: ModelSource, **options: Any) -> Model:
     if isinstance(found.network, torch.nn.Module):
         found = _ready(found, found.network, device)
     preprocessing = preprocessing_of(found, given)
-    names = read_list(Path(given.classes)) if isinstance(given.classes, str | Path) else given.classes
-    if names is None:
-        names = found.classes
+    listed = read_list(Path(given.classes).expanduser()) if isinstance(given.classes, str | Path) else given.classes
+    names = None if listed is None else in_order(listed)
     if found.classes and found.outputs:
         width, outputs = len(found.classes), given.outputs or found.outputs
     else:
-        table = probe(found.network, preprocessing, device, len(names) if names is not None else None)
+        table = probe(found.network, preprocessing, device, len(names or found.classes or ()) or None)
         require_repeatable(table, probe(found.network, preprocessing, device, table.shape[1]))
         width, outputs = table.shape[1], given.outputs or kind_of(table, found.opaque)
     origin = None if callable(source) else _origin(str(source), given, names)
-    classes = class_names(names, width)
+    classes = class_names(names or (found.classes if len(found.classes or ()) == width else None), width)
     return Model(found.name, classes, preprocessing, outputs, width, device, found.network, found.file, origin)
 
 
-def _open(source: ModelSource, options: ModelOptions) -> Source:
+def _open(source: ModelSource, options: ModelOptions, device: torch.device) -> Source:
     library, _, architecture = str(source).partition(":")
     if options.weights is not None:
         if library not in ("timm", "torchvision"):
             raise ModelError("--weights needs the architecture as the model: timm:ARCH or torchvision:NAME.")
-        return from_checkpoint(library, architecture, Path(options.weights))
+        return from_checkpoint(library, architecture, Path(options.weights).expanduser())
     if callable(source):
         return from_python.from_object(source)
     if library == "torchvision":
@@ -74,7 +75,7 @@ def _open(source: ModelSource, options: ModelOptions) -> Source:
         return from_python.from_file(Path(file), attribute)
     path = Path(source)
     if path.suffix.lower() == ".onnx":
-        return from_onnx.from_file(path)
+        return from_onnx.from_file(path, device)
     if path.is_file():
         raise ModelError(
             f"{source} is not a whole model. Give timm:ARCH or torchvision:NAME with --weights, or file.py:function."
@@ -98,11 +99,8 @@ def _ready(found: Source, module: torch.nn.Module, device: torch.device) -> Sour
     return found
 
 
-def _origin(source: str, options: ModelOptions, names: Any) -> tuple[str, ModelOptions]:
-    """The same arguments, made independent of the working directory and the device."""
+def _origin(source: str, options: ModelOptions, names: list[str] | None) -> tuple[str, ModelOptions]:
+    """The same arguments, made independent of the working directory."""
     local = Path(source).exists() or source.rpartition(":")[0].endswith(".py")
-    weights = options.weights and str(Path(options.weights).resolve())
-    classes = None if options.classes is None else list(names)
-    return str(Path(source).absolute()) if local else source, replace(
-        options, weights=weights, classes=classes, device=None
-    )
+    weights = options.weights and str(Path(options.weights).expanduser().resolve())
+    return str(Path(source).absolute()) if local else source, replace(options, weights=weights, classes=names)

@@ -23,7 +23,8 @@ def score_table(output: Any, count: int, width: int | None) -> Scores:
     else:
         several = isinstance(output, tuple) or (isinstance(output, list) and np.ndim(output[0]) > 1)
         parts = list(output) if several else [output]
-    arrays = [_array(part) for part in parts]
+    # A network that ends in `squeeze()` drops the batch's axis when it is given one picture.
+    arrays = [np.atleast_2d(_array(part)) if count == 1 else _array(part) for part in parts]
     if all(array.dtype.kind in "biuUS" for array in arrays):
         raise ModelError(_LABELS_ONLY)
     tables = [
@@ -42,7 +43,7 @@ def score_table(output: Any, count: int, width: int | None) -> Scores:
 
 def _array(part: Any) -> NDArray[Any]:
     if isinstance(part, torch.Tensor):
-        part = (part.double() if part.is_floating_point() else part).numpy(force=True)
+        part = (part.cpu().double() if part.is_floating_point() else part).numpy(force=True)
     return np.atleast_1d(part)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,8 @@ class Source:
 def preprocessing_of(source: Source, options: ModelOptions) -> Preprocessing:
     """The declared preprocessing with the user's changes. What neither gives is an error, never a guess."""
     values: dict[str, Any] = {"resize": None} | source.preprocessing
+    if options.resize in ("squash", "pad"):
+        values.pop("resize_to", None)
     if options.size is not None:
         size = tuple(int(side) for side in _numbers("size", options.size, 2))
         if "resize_to" in values:
@@ -60,6 +62,17 @@ def _numbers(name: str, value: Any, count: int) -> tuple[float, ...]:
         return tuple(np.broadcast_to(np.asarray(parts, dtype=float).ravel(), count).tolist())
     except ValueError:
         raise ModelError(f"{name} is {value!r}; give one number or {count}, with points as decimal marks.") from None
+
+
+def in_order(names: Sequence[str] | Mapping[Any, Any]) -> list[str]:
+    """Class names as a list, also from `{0: "cat"}` or `{"cat": 0}`."""
+    if not isinstance(names, Mapping):
+        return list(names)
+    for pairs in (names.items(), [(index, name) for name, index in names.items()]):
+        by_index = {str(index): str(name) for index, name in pairs}
+        if by_index.keys() == set(map(str, range(len(names)))):
+            return [by_index[str(index)] for index in range(len(names))]
+    raise ModelError("The class names must be a list, or numbered from 0 with no gap.")
 
 
 def class_names(names: Sequence[str] | None, width: int) -> list[str]:

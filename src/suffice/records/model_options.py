@@ -1,9 +1,9 @@
 """What a user can say about a model where its files do not, and how it is run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from suffice.errors import InputError
 from suffice.records.option import check_choices, option
@@ -18,7 +18,7 @@ class ModelOptions:
     """Options of `load_model`. Each one that is given replaces what the model declares."""
 
     weights: str | Path | None = option(None, "Checkpoint for timm:ARCH or torchvision:NAME.", cli_type=Path | None)
-    classes: str | Path | Sequence[str] | None = option(
+    classes: str | Path | Sequence[str] | Mapping[Any, Any] | None = option(
         None, "File of class names, one a line, in the order of the model's outputs.", cli_type=Path | None
     )
     size: int | str | Sequence[int] | None = option(

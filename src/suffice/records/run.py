@@ -63,7 +63,7 @@ class Run:
     """A finished or partial audit on disk. Records come in the audit's seeded order."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
+        self.folder = Path(folder).expanduser()
         if not (self.folder / DATABASE).is_file():
             raise InputError(f"{folder} is not a run: it has no {DATABASE}. Give the --out folder of `suffice audit`.")
         if self._one("PRAGMA application_id") != APPLICATION_ID:
@@ -147,6 +147,11 @@ class Run:
     def pending(self) -> int:
         """How many of those are neither explained nor skipped."""
         return int(self._one("SELECT count(position) FROM images WHERE record ISNULL AND skipped ISNULL"))
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no image was ever explained, so that nothing ties the run to its model and settings."""
+        return not self._one("SELECT 1 FROM images WHERE digest NOTNULL LIMIT 1")
 
     @property
     def partial(self) -> bool:

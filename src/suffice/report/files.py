@@ -11,6 +11,7 @@ MARK = "Drawn by suffice"
 
 def write(path: Path, content: bytes) -> Path:
     """Put `content` at `path`, so that a reader or a crash sees the old file or the new one and never half."""
+    path = path.expanduser()
     if path.exists() and not _replaceable(path):
         raise InputError(f"{path} exists and was not made by suffice. Move it away, or choose another --out.")
     return write_whole(path, content)

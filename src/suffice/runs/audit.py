@@ -62,11 +62,15 @@ class Audit:
             say(problem)
         with writing(folder, info) as writer:
             run = Run(folder)
-            require_same_audit(run, info)
+            if run.is_empty:
+                writer.note("info", asdict(info))
+                writer.note("engine", None)
+            else:
+                require_same_audit(run, info)
             entries = self._entries(run)
             outdated = outdated_images(run, entries)
             writer.plan([entry.name for entry in entries], outdated)
-            writer.note("origin", describe_origin(self.model, self.data, self.masks))
+            writer.note("origin", describe_origin(self.model, self.data))
             writer.note("expectations", (run.note("expectations") or {}) | expectations.to_options())
             writer.note("unpaired", len(self.data.unpaired))
             done = run.digests()
@@ -109,7 +113,7 @@ class Audit:
             return entries
         from suffice.segment.many import with_masks
 
-        return with_masks(entries, run.folder / MASKS, self.masks, self.model.device)[0]
+        return with_masks(entries, run.folder / MASKS, self.masks, self.model.device)
 
     def _engine(self, todo: list[Entry], run: Run, earlier: Run | None) -> Engine:
         """Fast scores only make sense with the margin that was measured for them, so a stored engine is kept."""

@@ -3,8 +3,10 @@
 import logging
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import asdict
+from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from dataclasses import asdict, replace
+from functools import partial
 from itertools import islice
 from threading import Lock
 from typing import Any
@@ -12,7 +14,7 @@ from typing import Any
 import torch
 from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_completed, get_worker
 
-from suffice.errors import ModelError
+from suffice.errors import InputError, ModelError
 from suffice.models.engines import Engine, Runner
 from suffice.models.identity import differences, identify
 from suffice.models.load import load_model
@@ -25,6 +27,7 @@ from suffice.records.writer import Explained, Skipped
 from suffice.runs.explainer import Job, explain_jobs
 
 TASKS_PER_WORKER = 2
+IMAGES_PER_TASK = 16
 _LOADING = Lock()
 
 
@@ -51,7 +54,9 @@ class _Explainer(WorkerPlugin):  # type: ignore[misc]
     ) -> None:
         self.name = f"suffice-{uuid.uuid4().hex}"
         self.source = model.origin or model
-        self.device = model.device.type if threads else None
+        # A device that the user named holds everywhere. Otherwise local workers share out this machine's GPUs.
+        named = model.origin[1].device if model.origin else None
+        self.device = named or ((str(model.device) if model.device.index else model.device.type) if threads else None)
         self.engine, self.info, self.running, self.threads = engine, info, running, threads
         self.runner: Runner | None = None
 
@@ -62,7 +67,8 @@ class _Explainer(WorkerPlugin):  # type: ignore[misc]
 
     def _load(self, worker: Any) -> Runner:
         torch.set_num_threads(self.threads or torch.get_num_threads())
-        device = f"cuda:{worker.name % torch.cuda.device_count()}" if self.device == "cuda" else self.device
+        in_turn = self.device == "cuda" and self.threads
+        device = f"cuda:{worker.name % torch.cuda.device_count()}" if in_turn else self.device
         if isinstance(self.source, Model):
             model = self.source.on(device)
         else:
@@ -97,14 +103,14 @@ def explain_on_cluster(
         if not client.nthreads():
             say("The scheduler has no workers yet; waiting for one.")
         client.register_plugin(plugin)
-        stack.callback(client.unregister_worker_plugin, plugin.name)
-        waiting, ended = iter(jobs), as_completed(loop=client.loop)
+        waiting, ended = map(_portable, jobs), as_completed(loop=client.loop)
         sent: dict[Any, list[Job]] = {}
-        stack.callback(lambda: client.cancel(list(sent)))
+        alone: list[Job] = []
+        stack.callback(_leave, client, plugin.name, sent)
         while True:
             slots = TASKS_PER_WORKER * max(1, sum(client.nthreads().values()))
-            size = max(1, min(engine.batch_size, count // (2 * slots)))
-            while len(sent) < slots and (chunk := list(islice(waiting, size))):
+            size = max(1, min(IMAGES_PER_TASK, count // (2 * slots)))
+            while len(sent) < slots and (chunk := [alone.pop()] if alone else list(islice(waiting, size))):
                 future = client.submit(_explain, plugin.name, chunk, pure=False)
                 sent[future] = chunk
                 ended.add(future)
@@ -115,7 +121,29 @@ def explain_on_cluster(
             try:
                 yield from future.result()
             except KilledWorker:
-                yield from (Skipped(job.entry.name, "Its worker died several times.") for job in chunk)
+                if len(chunk) > 1:
+                    alone += chunk
+                else:
+                    yield Skipped(chunk[0].entry.name, "Its worker died several times.")
+            except CancelledError as error:
+                raise OSError(
+                    "The scheduler is gone. What is finished is saved, and the same command continues."
+                ) from error
+
+
+def _portable(job: Job) -> Job:
+    """An image in memory is sent alone, not with the whole sequence that it belongs to."""
+    if job.entry.path is None:
+        with suppress(InputError):
+            return replace(job, entry=replace(job.entry, read=partial(replace, job.entry.load())))
+    return job
+
+
+def _leave(client: Any, plugin: str, sent: Iterable[Any]) -> None:
+    """Free the model and drop unfinished work on a cluster that outlives the audit."""
+    if client.status == "running":
+        client.cancel(list(sent))
+        client.unregister_worker_plugin(plugin)
 
 
 def _connected(target: Any) -> AbstractContextManager[Any]:

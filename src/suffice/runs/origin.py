@@ -1,26 +1,33 @@
 """Where a run's model and data came from, so that `verify` can find them again. No report shows this."""
 
-import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from suffice.data.dataset import Dataset
 from suffice.models.model import Model
-from suffice.records.mask_options import MaskOptions
 
 
-def describe_origin(model: Model, data: Dataset, masks: MaskOptions) -> dict[str, Any]:
+def describe_origin(model: Model, data: Dataset) -> dict[str, Any]:
     """JSON values. A source is None where it was an object in memory."""
     origin = {
         "model": model.origin and model.origin[0],
-        "model_options": asdict(model.origin[1]) if model.origin else {},
+        "model_options": asdict(model.origin[1]) | {"device": None} if model.origin else {},
         "data": data.path,
-        "data_options": asdict(data.options),
-        "mask_options": asdict(masks),
+        "data_options": asdict(data.options) if data.path else {},
     }
-    return dict(json.loads(json.dumps(origin, default=_plain)))
+    return dict(_plain(origin))
 
 
 def _plain(value: Any) -> Any:
-    return str(value.absolute()) if isinstance(value, Path) else value.tolist()
+    """A key that is a colour becomes `R,G,B`, as a names file would spell it."""
+    if isinstance(value, Mapping):
+        return {
+            ",".join(map(str, key)) if isinstance(key, tuple) else str(key): _plain(item) for key, item in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, Path):
+        return str(value.absolute())
+    return value.tolist() if hasattr(value, "tolist") else value

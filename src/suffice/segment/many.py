@@ -29,10 +29,8 @@ T = TypeVar("T")
 _PHOTOS_TIMED = 3
 
 
-def with_masks(
-    entries: Sequence[Entry], folder: Path, options: MaskOptions, device: torch.device
-) -> tuple[list[Entry], str]:
-    """Make the masks that `folder` lacks. Returns entries that load with them, and the models that made them.
+def with_masks(entries: Sequence[Entry], folder: Path, options: MaskOptions, device: torch.device) -> list[Entry]:
+    """Make the masks that `folder` lacks. Returns entries that load with them.
 
     A photo that cannot be read or masked gets an entry whose `load` raises the error.
     """
@@ -42,8 +40,13 @@ def with_masks(
         if isinstance(outcome, InputError):
             ready.append(replace(entry, read=partial(_refuse, str(outcome))))
         else:
-            ready.append(replace(entry, read=partial(_read, entry, folder.absolute(), masker.masks_by)))
-    return ready, masker.masks_by
+            ready.append(with_stored_mask(entry, folder, masker.masks_by))
+    return ready
+
+
+def with_stored_mask(entry: Entry, folder: Path, masks_by: str) -> Entry:
+    """An entry that loads with the mask that those models made for it."""
+    return replace(entry, read=partial(_read, entry, folder.absolute(), masks_by))
 
 
 def masked(entries: Sequence[Entry], folder: Path, masker: Masker) -> Iterator[tuple[Entry, Sample | InputError]]:
