@@ -5,6 +5,7 @@
 Each set that only one side has is put down to the first cause that fits it.
 """
 
+import json
 import sys
 from collections import Counter
 from pathlib import Path
@@ -12,31 +13,29 @@ from pathlib import Path
 import suffice
 from suffice.records.jsonl import read_records
 
-NEAR = 0.01
+
+def sufficient_queries(run, record, digest):
+    """Every queried set of this image that suffices."""
+    stored = json.loads(run.stored_scores(digest))
+    scores = dict(stored["fast"]) | {subset: score for subset, score, _ in stored["exact"]}
+    passing = [subset for subset, score in scores.items() if score >= run.info.settings.tau * record.score]
+    return [{name for bit, name in enumerate(record.concepts) if subset >> bit & 1} for subset in passing]
 
 
-def cause(name, mine, theirs, tau):
-    ours, others = ({frozenset(s.concepts): s.score / r.score for s in r.sufficient} for r in (mine, theirs))
-    ratios = ours | others
-    if mine.grown:
+def cause(found, record, sufficient):
+    if record.grown:
         return "the image has a grown concept"
-    if any(
-        ratio < tau + NEAR for found, ratio in ratios.items() if found <= name and (found in ours) != (found in others)
-    ):
-        return "it, or a subset, is within 0.01 of the threshold"
-    if name not in ours and len(name) > 2:
-        return "only they report it, with three or more concepts (line 20, or the beam's path)"
-    return "other (the beam's path)"
+    return "a queried subset suffices (line 20)" if any(other < found for other in sufficient) else "other"
 
 
 if __name__ == "__main__":
     run, reference = suffice.Run(sys.argv[1]), {record.image: record for record in read_records(Path(sys.argv[2]))}
-    counts, causes, gap = Counter(), Counter(), 0.0
+    counts, causes, digests, gap = Counter(), Counter(), run.digests(), 0.0
     for record in run.records():
-        other = reference[record.image]
-        first, second = ({frozenset(s.concepts) for s in r.sufficient} for r in (record, other))
-        counts.update(images=1, same_class=record.predicted == other.predicted, same_sets=first == second)
-        counts.update(our_sets=len(first), their_sets=len(second), shared_sets=len(first & second))
-        causes.update(cause(name, record, other, run.info.settings.tau) for name in first ^ second)
+        other, sufficient = reference[record.image], sufficient_queries(run, record, digests[record.image])
+        ours, theirs = ({frozenset(found.concepts) for found in side.sufficient} for side in (record, other))
+        counts.update(images=1, same_class=int(record.predicted == other.predicted), same_sets=int(ours == theirs))
+        counts.update(our_sets=len(ours), their_sets=len(theirs), shared_sets=len(ours & theirs))
+        causes.update(cause(found, record, sufficient) for found in ours ^ theirs)
         gap = max(gap, abs(record.score - other.score))
-    print(dict(counts), f"largest difference of a full image's score: {gap:.1e}", *causes.most_common(), sep="\n")
+    print(dict(counts), f"Largest difference of a full image's score: {gap:.1e}", *causes.most_common(), sep="\n")

@@ -102,9 +102,10 @@ if __name__ == "__main__":
     parser.add_argument("--limit", type=int)
     parser.add_argument("--budget", type=int)
     parser.add_argument("--reuse")
+    parser.add_argument("--engine", default="auto")
     given = parser.parse_args()
     chosen, model = select(suffice.load_dataset(given.data), given.least_images), given.model or given.out / "model"
     if given.backbone and not model.exists():
         train(chosen, given, model)
-    options = SEARCHES[given.search] | {"limit": given.limit, "budget": given.budget, "reuse": given.reuse}
+    options = SEARCHES[given.search] | {name: getattr(given, name) for name in ("limit", "budget", "reuse", "engine")}
     show(suffice.learn_rules(suffice.audit(model, chosen, out=given.out / "run", **options)), given.out)

@@ -2,8 +2,9 @@ import pytest
 import torch
 
 import suffice
-from suffice.models import forms
+from suffice.models import engines, forms
 from suffice.models.engines import Engine, Runner
+from suffice.records.model_options import EngineOptions
 from tests import toy
 
 
@@ -51,3 +52,14 @@ def test_the_batch_shrinks_when_memory_runs_out():
     runner, pictures = Runner(toy.model(small_memory), Engine(batch_size=16), "probability"), torch.rand(16, 3, 32, 32)
     assert (runner.scores(pictures, exact=True) == toy.model().scores(pictures)).all()
     assert runner.batch_size == 2
+
+
+@pytest.mark.parametrize(("search", "tried"), [("guided", ["folded", "half"]), ("beam", ["folded"])])
+def test_the_beam_is_never_ranked_in_half_precision_unasked(monkeypatch, search, tried):
+    built = []
+    monkeypatch.setattr(engines, "LEAST_SECONDS", 0)
+    monkeypatch.setattr(engines, "has_half_precision", lambda device: True)
+    monkeypatch.setattr(engines, "form_of", lambda module, name: built.append(name) or module)
+    model, settings = suffice.load_model(toy.network(), **toy.NETWORK_OPTIONS), suffice.Settings(search=search)
+    engines.choose_engine(model, EngineOptions(), settings, 10_000, lambda count: torch.rand(count, 3, 32, 32))
+    assert built == tried

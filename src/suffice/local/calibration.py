@@ -21,7 +21,7 @@ VIEWS = 4
 def calibrate(model: Model, views: Sequence[View], images: int, settings: Settings, options: EngineOptions) -> Engine:
     """The engine for explaining so many images, of which `views` are a sample."""
     queries = images * sum(_expected_queries(len(view.concepts), settings) for view in views) // len(views)
-    return choose_engine(model, options, settings.score, queries, partial(_examples, model, views, settings))
+    return choose_engine(model, options, settings, queries, partial(_examples, model, views, settings))
 
 
 def _expected_queries(k: int, settings: Settings) -> int:

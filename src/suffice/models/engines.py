@@ -16,6 +16,7 @@ from suffice.models.identity import agree
 from suffice.models.model import Model, Network, call, full_precision
 from suffice.models.outputs import Scores, as_scores
 from suffice.records.model_options import EngineOptions
+from suffice.records.settings import Settings
 
 T = TypeVar("T")
 
@@ -66,12 +67,18 @@ def plain_engine(model: Model, options: EngineOptions) -> Engine:
     return Engine(options.batch_size or fitting, device=model.device.type)
 
 
+def takes_fast_scores(settings: Settings) -> bool:
+    """Algorithm 1 ranks sets by score, so rounding would change which it keeps, and with that its answer."""
+    return settings.search != "beam"
+
+
 def choose_engine(
-    model: Model, options: EngineOptions, kind: str, queries: int, examples: Callable[[int], torch.Tensor]
+    model: Model, options: EngineOptions, settings: Settings, queries: int, examples: Callable[[int], torch.Tensor]
 ) -> Engine:
     """The engine for a job of about so many queries. `examples` gives so many inputs like the job's."""
     engine, module, forced = plain_engine(model, options), model.network, options.engine != "auto"
-    names = [name for name in _candidates(model.device) if queries >= LEAST_QUERIES[name]]
+    kind, allowed = settings.score, _candidates(model.device) if takes_fast_scores(settings) else ["folded"]
+    names = [name for name in allowed if queries >= LEAST_QUERIES[name]]
     if forced:
         names = [name for name in FORMS if name == options.engine]
         if names and not isinstance(module, torch.nn.Module):

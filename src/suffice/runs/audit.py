@@ -15,7 +15,7 @@ from suffice.data.dataset import Dataset, Entry
 from suffice.data.plan import plan
 from suffice.errors import InputError
 from suffice.local.calibration import VIEWS, calibrate
-from suffice.models.engines import Engine, Runner, plain_engine
+from suffice.models.engines import Engine, Runner, plain_engine, takes_fast_scores
 from suffice.models.identity import identify, probes_of, require_repeatable
 from suffice.models.model import Model
 from suffice.progress import say, track
@@ -117,7 +117,8 @@ class Audit:
 
     def _engine(self, todo: list[Entry], run: Run, earlier: Run | None) -> Engine:
         """Fast scores only make sense with the margin that was measured for them, so a stored engine is kept."""
-        if stored := run.note("engine") or (earlier and self.engine.engine == "auto" and earlier.note("engine")):
+        inherits = self.engine.engine == "half" or (self.engine.engine == "auto" and takes_fast_scores(self.settings))
+        if stored := run.note("engine") or (earlier.note("engine") if earlier and inherits else None):
             return Engine(**stored).moved_to(self.model, self.engine)
         prepared = (prepare(Job(entry), self.model.preprocessing, self.settings) for entry in todo)
         views = list(islice((ready.view for ready in prepared if isinstance(ready, Ready)), VIEWS))
