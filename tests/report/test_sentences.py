@@ -55,6 +55,10 @@ def test_a_blank_that_suffices_is_told_from_a_tint_that_does(fill, plain, ending
     assert text.endswith(ending)
 
 
+def test_grey_that_gets_the_class_at_a_lower_score_is_still_the_answer_to_nothing():
+    assert told(plain_score=0.6, plain_top="bedroom", **BLANK).endswith("the model's answer to nothing.")
+
+
 def test_a_blank_that_keeps_only_the_score_is_not_said_to_keep_the_class():
     text = told(**BLANK | {"score": 0.3, "blank_score": 0.3, "blank_top": "shed"})
     assert "says bedroom" not in text

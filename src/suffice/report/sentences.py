@@ -99,6 +99,8 @@ def _blank(record: Record, settings: Settings) -> list[str]:
     if record.plain_score >= settings.tau * record.score:
         about = f"{record.target} is" if record.plain_top == record.target else "that score is part of"
         return [first, f"Plain grey does as well ({plain}): {about} the model's answer to nothing."]
+    if record.plain_top == record.target:
+        return [first, f"Plain grey is called {record.target} too ({plain}): it is the model's answer to nothing."]
     if settings.fill not in _LEFT_IN_A_BLANK:
         return [first, f"Plain grey scores {plain}: it is the model's answer to a black picture."]
     return [first, f"Plain grey scores {plain}: the photo's {_LEFT_IN_A_BLANK[settings.fill]} enough."]
