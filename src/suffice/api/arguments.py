@@ -1,13 +1,10 @@
-"""Turning the loose arguments of the public calls into models and data."""
+"""Turning the loose arguments of the public calls into models and options."""
 
 from typing import Any
 
-from suffice.data.dataset import Dataset
-from suffice.data.load import load_dataset
 from suffice.errors import InputError
 from suffice.models.load import ModelSource, load_model
 from suffice.models.model import Model
-from suffice.records.data_options import DataOptions
 from suffice.records.model_options import ModelOptions
 from suffice.records.option import changed
 
@@ -17,13 +14,6 @@ def as_model(model: Model | ModelSource, options: ModelOptions) -> Model:
         return load_model(model, **changed(options))
     require_unused(options, "load_model")
     return model
-
-
-def as_dataset(data: Any, options: DataOptions) -> Dataset:
-    if not isinstance(data, Dataset):
-        return load_dataset(data, **changed(options))
-    require_unused(options, "load_dataset")
-    return data
 
 
 def require_unused(options: Any, loader: str) -> None:

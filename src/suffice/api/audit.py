@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from suffice.api.arguments import as_dataset, as_model, require_known
+from suffice.api.arguments import as_model, require_known
+from suffice.data.load import load_dataset
 from suffice.models.load import ModelSource
 from suffice.models.model import Model
 from suffice.records.audit_options import AuditOptions
@@ -11,7 +12,7 @@ from suffice.records.data_options import DataOptions
 from suffice.records.finding_options import FindingOptions
 from suffice.records.mask_options import MaskOptions
 from suffice.records.model_options import EngineOptions, ModelOptions
-from suffice.records.option import take
+from suffice.records.option import changed, take
 from suffice.records.run import Run
 from suffice.records.settings import Settings
 from suffice.records.writer import require_run_folder
@@ -34,7 +35,7 @@ def audit(model: Model | ModelSource, data: Any, *, out: str | Path, **options: 
     require_known(options, "audit")
     folder = Path(out).expanduser()
     require_run_folder(folder)
-    dataset = as_dataset(data, data_options)
+    dataset = load_dataset(data, **changed(data_options))
     run = Audit(as_model(model, model_options), dataset, settings, plan, engine, masks, findings).run(folder)
     write_report(run)
     return run

@@ -8,4 +8,4 @@ from suffice.runs.compare import Comparison, compare_runs
 
 def compare(before: Run | str | Path, after: Run | str | Path) -> Comparison:
     """Tell, for each class, which reasons appeared, vanished or held between two runs. No model is needed."""
-    return compare_runs(*(run if isinstance(run, Run) else Run(run) for run in (before, after)))
+    return compare_runs(*(Run.of(run) for run in (before, after)))

@@ -19,4 +19,4 @@ def findings(
     `expected` is a table, or a mapping, of the concepts that each class may rely on. `blank_class` names the classes
     that are the expected answer to nothing. Findings that these account for are set aside.
     """
-    return find(run if isinstance(run, Run) else Run(run), FindingOptions(expected, blank_class))
+    return find(Run.of(run), FindingOptions(expected, blank_class))

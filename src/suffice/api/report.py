@@ -13,6 +13,4 @@ def write_report(run: Run | str | Path, *, images: bool = True, out: str | Path 
 
     With `images=False` it holds no photo and no file name. `expected` and `blank_class` set findings aside.
     """
-    return html.write_report(
-        run if isinstance(run, Run) else Run(run), FindingOptions(**options), images=images, out=out
-    )
+    return html.write_report(Run.of(run), FindingOptions(**options), images=images, out=out)

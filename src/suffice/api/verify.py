@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from suffice.api.arguments import as_dataset, as_model, require_known
+from suffice.api.arguments import as_model, require_known
 from suffice.data.dataset import Dataset
+from suffice.data.load import load_dataset
 from suffice.errors import InputError
 from suffice.models.load import ModelSource
 from suffice.models.model import Model
@@ -32,7 +33,7 @@ def verify(
     `model` and `data` are needed where they have moved or were objects in memory. They are loaded with the audit's
     options; fields of `ModelOptions` and `DataOptions` that are given here replace those.
     """
-    run = run if isinstance(run, Run) else Run(run)
+    run = Run.of(run)
     given_model, given_data = changed(take(ModelOptions, options)), changed(take(DataOptions, options))
     require_known(options, "verify")
     if sample is not None and sample < 1:
@@ -45,15 +46,15 @@ def verify(
         given_model = (
             origin.get("model_options", {}) | given_model | {"trust_remote_code": "trust_remote_code" in given_model}
         )
-    dataset, loaded = as_dataset(data, DataOptions(**given_data)), as_model(model, ModelOptions(**given_model))
-    explained = run.digests()
-    entries = [entry for entry in dataset.entries if entry.name in explained]
+    dataset, loaded = load_dataset(data, **given_data), as_model(model, ModelOptions(**given_model))
+    entries = {entry.name: entry for entry in dataset.entries}
     if (run.folder / MASKS).is_dir():
-        makers = {record.image: record.masks_by or "" for record in run.records()}
-        entries = [
-            with_stored_mask(entry, run.folder / MASKS, makers[entry.name]) for entry in entries if entry.name in makers
-        ]
-    return checks.verify(run, loaded, {entry.name: entry for entry in entries}, sample, seed)
+        entries = {
+            record.image: with_stored_mask(entries[record.image], run.folder / MASKS, record.masks_by or "")
+            for record in run.records()
+            if record.image in entries
+        }
+    return checks.verify(run, loaded, entries, sample, seed)
 
 
 def _located(what: str, given: Any, origin: dict[str, Any]) -> Any:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from suffice.data.canvas import Canvas, Draw, Drawing
+from suffice.data.canvas import Draw
 from suffice.data.files import Photos, stem
 from suffice.data.text import some
-from suffice.errors import InputError
+from suffice.errors import refuse
 from suffice.records.record import Split
 
 
@@ -58,11 +58,7 @@ def pair(
 
 def unclear(photo: str, files: Iterable[str]) -> Draw:
     """Stands in for an annotation that cannot be chosen, so that this photo is skipped and the rest go on."""
-    return partial(_refuse, f"It is unclear which mask goes with {photo}: see {some(files)}. Rename or remove one.")
-
-
-def _refuse(message: str, canvas: Canvas) -> Drawing:
-    raise InputError(message)
+    return partial(refuse, f"It is unclear which mask goes with {photo}: see {some(files)}. Rename or remove one.")
 
 
 def counted(what: str, names: Iterable[str]) -> list[str]:

@@ -71,6 +71,11 @@ class Run:
         if (version := self._one("PRAGMA user_version")) > FORMAT:
             raise InputError(f"{folder} has run format {version}; this version reads up to {FORMAT}. Upgrade suffice.")
 
+    @staticmethod
+    def of(run: "Run | str | Path") -> "Run":
+        """A run that was given as itself or by its folder."""
+        return run if isinstance(run, Run) else Run(run)
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self.folder)!r})"
 

@@ -1,6 +1,6 @@
 """Where a run's model and data came from, so that `verify` can find them again. No report shows this."""
 
-from collections.abc import Mapping
+import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -17,17 +17,8 @@ def describe_origin(model: Model, data: Dataset) -> dict[str, Any]:
         "data": data.path,
         "data_options": asdict(data.options) if data.path else {},
     }
-    return dict(_plain(origin))
+    return dict(json.loads(json.dumps(origin, default=_plain)))
 
 
 def _plain(value: Any) -> Any:
-    """A key that is a colour becomes `R,G,B`, as a names file would spell it."""
-    if isinstance(value, Mapping):
-        return {
-            ",".join(map(str, key)) if isinstance(key, tuple) else str(key): _plain(item) for key, item in value.items()
-        }
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, Path):
-        return str(value.absolute())
-    return value.tolist() if hasattr(value, "tolist") else value
+    return str(value.absolute()) if isinstance(value, Path) else value.tolist()

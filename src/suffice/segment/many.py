@@ -18,7 +18,7 @@ import torch
 
 from suffice.data.dataset import Entry
 from suffice.data.sample import Sample
-from suffice.errors import InputError
+from suffice.errors import InputError, refuse
 from suffice.folders import write_whole
 from suffice.progress import say, track
 from suffice.records.mask_options import MaskOptions
@@ -38,7 +38,7 @@ def with_masks(entries: Sequence[Entry], folder: Path, options: MaskOptions, dev
     ready = []
     for entry, outcome in masked(entries, folder, masker):
         if isinstance(outcome, InputError):
-            ready.append(replace(entry, read=partial(_refuse, str(outcome))))
+            ready.append(replace(entry, read=partial(refuse, str(outcome))))
         else:
             ready.append(with_stored_mask(entry, folder, masker.masks_by))
     return ready
@@ -119,7 +119,3 @@ def _read(entry: Entry, folder: Path, masks_by: str) -> Sample:
     if sample is None:
         raise InputError(f"{entry.name} or its stored mask changed during the audit. Run the audit again.")
     return sample
-
-
-def _refuse(message: str) -> Sample:
-    raise InputError(message)
